@@ -38,14 +38,17 @@ def encoding_of(sample: bytes, declared: str) -> str:
     return UnicodeDammit(sample, known_definite_encodings=["utf-8", declared]).original_encoding or declared
 
 
-def decode(content: bytes, encoding: str, first_line: int = 1) -> str:
-    """Every line end becomes a line feed."""
+def characters(content: bytes, encoding: str, first_line: int) -> str:
     try:
-        text = content.decode("ascii" if content.isascii() else encoding)  # A code page takes ten times as long.
+        return content.decode("ascii" if content.isascii() else encoding)  # A code page takes ten times as long.
     except UnicodeDecodeError as error:
         line = first_line + content.count(b"\n", 0, error.start)
         raise ReadError(f"the text is not valid {encoding}; name its encoding with --encoding", line) from None
-    return io.IncrementalNewlineDecoder(None, translate=True).decode(text, final=True)
+
+
+def decode(content: bytes, encoding: str, first_line: int = 1) -> str:
+    """Every line end becomes a line feed."""
+    return io.IncrementalNewlineDecoder(None, translate=True).decode(characters(content, encoding, first_line), True)
 
 
 def read_text(path: Path) -> str:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from dsmigrate.formats.dsx.grammar import parse_fields
+from dsmigrate.formats.dsx.grammar import fields_between_records
 from dsmigrate.formats.limits import MAX_LINE_BYTES, check_asset_size, check_section_size
 from dsmigrate.formats.pieces import Content, Damage, Header, Piece, Scan, Source, scanning
 from dsmigrate.formats.text import export_encoding
@@ -75,7 +75,7 @@ def _header(text: str, line: int, encoding: str) -> Header:
     lines = text.splitlines()
     if not lines[-1].startswith("END HEADER"):
         raise ReadError("the header is cut short", line + len(lines) - 1)
-    fields, _ = parse_fields("".join(f"{field}\n" for field in lines[1:-1]), line + 1)
+    fields, _ = fields_between_records("".join(f"{field}\n" for field in lines[1:-1]), line + 1)
     return Header(fields.get("ToolInstanceID", ""), fields.get("ServerVersion", ""), encoding)
 
 

@@ -4,11 +4,12 @@ import re
 from collections.abc import Iterator
 
 from dsmigrate.formats.dsx.blocks import CANVAS_BLOCKS
-from dsmigrate.formats.dsx.grammar import FOLD, count_lines, fold, parse_records
+from dsmigrate.formats.dsx.fields import FOLD, count_lines, fold
+from dsmigrate.formats.dsx.grammar import parse_records
 from dsmigrate.formats.legacy.assets import JOB_TYPES, read_job, read_record_asset
 from dsmigrate.formats.legacy.escapes import unescape_dsx
 from dsmigrate.formats.pieces import Damage, Piece, Read, unreadable
-from dsmigrate.formats.text import decode
+from dsmigrate.formats.text import characters
 from dsmigrate.model import Kind, ReadError
 
 
@@ -34,12 +35,12 @@ def read(piece: Piece, content: bytes) -> Iterator[Read]:
 
 def _body(piece: Piece, block_type: str, content: bytes) -> tuple[str, bool]:
     """The folded lines between BEGIN and END, and whether the END is there."""
-    text = decode(content, piece.header.encoding, piece.line)
+    text = characters(content, piece.header.encoding, piece.line)
     if FOLD in text:
         raise ReadError("the text holds a zero byte", piece.line + text.count("\n", 0, text.index(FOLD)))
     text = fold(text)
     start, end = text.find("\n") + 1 or len(text), text.rfind(f"END {block_type}")
-    is_whole = end > 0 and text[end:].rstrip(" \t\n\x1a") == f"END {block_type}"
+    is_whole = end > 0 and text[end:].rstrip(" \t\r\n\x1a") == f"END {block_type}"
     return text[start : end if is_whole else None], is_whole
 
 

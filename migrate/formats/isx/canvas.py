@@ -18,7 +18,7 @@ from dsmigrate.formats.isx.vocabulary import (
 )
 from dsmigrate.formats.legacy.canvas import ANNOTATION, GEOMETRY, VIEW
 from dsmigrate.formats.legacy.escapes import unescape_isx
-from dsmigrate.formats.legacy.records import Fields, Item, Record
+from dsmigrate.formats.legacy.records import Fields, Item, Record, column_rows
 from dsmigrate.formats.markup import Node
 
 ID = "{http://www.omg.org/XMI}id"
@@ -141,9 +141,8 @@ def _pin(element: Node, links: dict[str, Node]) -> Record:
         else:
             name, text = "Constraint" if usage == "Out" else "Condition", child.get("filterExpression", "")
             collections["Properties"].append((line_of(child), {"Name": name, "Value": unescape_isx(text)}))
-    if usage == "Out":
-        collections["Columns"] = link_columns(link)
-    return Record(line_of(link), fields, dict(collections))
+    columns = column_rows(link_columns(link)) if usage == "Out" else ()
+    return Record(line_of(link), fields, dict(collections), columns=columns)
 
 
 def _view(view: Node) -> Iterator[Record]:

@@ -10,7 +10,7 @@ from dsmigrate.formats.isx.members import KINDS
 from dsmigrate.formats.isx.vocabulary import all_fields
 from dsmigrate.formats.legacy.assets import read_job, read_record_asset
 from dsmigrate.formats.legacy.escapes import unescape_isx
-from dsmigrate.formats.legacy.records import Record, number
+from dsmigrate.formats.legacy.records import Record, column_rows, number
 from dsmigrate.formats.markup import Node, parse_xml
 from dsmigrate.formats.pieces import Damage, Piece, Read, unreadable
 from dsmigrate.model import Asset, ReadError
@@ -85,7 +85,7 @@ def _record(root: Node, name: str, record_type: str) -> Record:
         record.collections["Arguments"] = record.collections.pop("Parameters")
     elif record_type == "CMetaTable":
         columns = sorted(root.iterchildren("contains_DataField"), key=lambda field: number(field.get("sequenceNumber")))
-        record.collections["Columns"] = [column(element) for element in columns]
+        record.columns = column_rows(map(column, columns))
         for settings in root.iterchildren("has_DSTableDefProps"):
             fields |= {re.sub("^SEQ", "SEQ-", key): text for key, text in all_fields(settings).items()}
     return record

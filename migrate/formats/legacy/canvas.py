@@ -107,7 +107,7 @@ class Canvas:
             LINK_TYPES.get(target_pin.fields.get("LinkType", ""), LinkType.STREAM),
             Port(stage_id, stage_name, read_properties(pin, owner, self.gaps, "source")),
             Port(target_id, target_name, read_properties(target_pin, target_owner, self.gaps, "target")),
-            read_columns(pin.items("Columns") or target_pin.items("Columns"), owner),
+            read_columns(pin.columns or target_pin.columns, owner),
         )
         self._link_at[pin_id] = self._link_at[target_pin_id] = link
         self._outputs.setdefault(stage_id, []).append(link)

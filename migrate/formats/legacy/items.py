@@ -1,8 +1,9 @@
 """Columns, variables, arguments and parameters, from their subrecords."""
 
 from collections.abc import Iterable
+from functools import lru_cache
 
-from dsmigrate.formats.legacy.records import Item, Record, number
+from dsmigrate.formats.legacy.records import ColumnRow, Record, number
 from dsmigrate.formats.legacy.secrecy import guard_expression
 from dsmigrate.model import Column, Owner, Parameter, ParameterType, SqlType, Value, Variable, VariableRole
 from dsmigrate.model.secrets import conceal, is_secret_name, mask, mask_prose
@@ -49,34 +50,53 @@ VARIABLE_COLLECTIONS = {
     "LoopVars": VariableRole.LOOP,
     "Variables": VariableRole.USER,
 }
+_OFF = ("", "0")
 
 
-def read_columns(items: Iterable[Item], owner: Owner) -> tuple[Column, ...]:
+def read_columns(rows: Iterable[ColumnRow], owner: Owner) -> tuple[Column, ...]:
     columns = []
-    for line, fields in items:
-        get = fields.get
-        name = get("Name", "")
+    for line, (name, derivation, lookup_key, description, field_format, table, *texts) in rows:
+        sql_type, precision, scale, nullable, key, extended, level, occurs = _column_type(*texts)
+        derivation = derivation and guard_expression(name, derivation)
+        lookup_key = lookup_key and guard_expression(name, lookup_key)
+        description = description and mask_prose(description)
         columns.append(
             Column(
                 owner,
                 line,
                 name,
-                SQL_TYPES.get(get("SqlType", ""), SqlType.UNKNOWN),
-                number(get("Precision")),
-                number(get("Scale")),
-                get("Nullable", "0") != "0",
-                get("KeyPosition", "0") != "0",
-                get("ExtendedPrecision", "0") != "0",
-                guard_expression(name, fields["Derivation"]) if "Derivation" in fields else "",
-                guard_expression(name, fields["KeyExpression"]) if "KeyExpression" in fields else "",
-                mask_prose(fields["Description"]) if "Description" in fields else "",
-                get("APTFieldProp", ""),
-                get("TableDef", ""),
-                number(get("LevelNo")),
-                number(get("Occurs")),
+                sql_type,
+                precision,
+                scale,
+                nullable,
+                key,
+                extended,
+                derivation,
+                lookup_key,
+                description,
+                field_format,
+                table,
+                level,
+                occurs,
             )
         )
     return tuple(columns)
+
+
+@lru_cache(maxsize=1024)
+def _column_type(
+    sql_type: str, precision: str, scale: str, nullable: str, key: str, extended: str, level: str, occurs: str
+) -> tuple[SqlType, int, int, bool, bool, bool, int, int]:
+    return (
+        SQL_TYPES.get(sql_type, SqlType.UNKNOWN),
+        number(precision),
+        number(scale),
+        nullable not in _OFF,
+        key not in _OFF,
+        extended not in _OFF,
+        number(level),
+        number(occurs),
+    )
 
 
 def read_variables(record: Record, owner: Owner) -> tuple[Variable, ...]:

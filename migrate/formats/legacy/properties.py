@@ -5,30 +5,20 @@ from functools import lru_cache, partial
 from typing import NamedTuple
 
 from dsmigrate.formats.legacy.connector_xml import connector_elements
-from dsmigrate.formats.legacy.records import Item, Record, SharedItems
+from dsmigrate.formats.legacy.records import UNREAD_FIELDS, Item, Record, SharedItems
 from dsmigrate.formats.legacy.secrecy import guard_property
 from dsmigrate.formats.legacy.trees import TREE_START, tree_nodes
 from dsmigrate.model import Owner, Properties, ReadError, Value
 from dsmigrate.model.secrets import conceal, mask
 
-NOT_PROPERTIES = frozenset(
+NOT_PROPERTIES = UNREAD_FIELDS.union(
     # What the model holds elsewhere.
     """Identifier OLEType Name StageType InputPins OutputPins Partner LinkType Category Description FullDescription
     ShortDesc Container View ContainerView ParamValues SourceID
     """.split()
-    # Bookkeeping and the look of the editor.
-    + """Readonly NextID NextRecordID NextAliasID DateModified TimeModified JobVersion Version ValidationStatus Built
-    LeftTextPos TopTextPos LinkMinimised StageVarsMinimised LoopVarsMaximised AllowColumnMapping TransactionSize
-    TXNBehaviour EnableTxGroup TestValues APT/IdentList APT/ClientCodePage APT/JobParameterNames APT/RefKeysUsed
-    XMLConnectorDescriptor XMLRejectSettings RegistrationTimestamp
-    """.split()
-    # Derived from the design, and stale until the next compile.
-    + """OrchestrateCode ParsedConstraint ParsedCondition SourceColumns StageVars RoutineTransforms APT/TrxGenCode
-    APT/TrxGenCache APT/TrxClassName APT/TrxGenWarnings APT/Schema APT/LookupOptions sqlBuilderSyntax
-    """.split()
 )
 MODELLED_COLLECTIONS = frozenset(
-    "Columns Parameters ParameterValues Variables StageVars LoopVars LoopCondition Arguments Dependencies".split()
+    "Parameters ParameterValues Variables StageVars LoopVars LoopCondition Arguments Dependencies".split()
 )
 SUBROUTINES = ("BeforeSubr", "AfterSubr")
 POINTERS = ("/Connection/", "/Usage/")

@@ -1,14 +1,31 @@
 """A record in DSX's vocabulary, with its text decoded."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
-from types import MappingProxyType
 
 from attrs import define, field
 
 Fields = dict[str, str]
 Item = tuple[int, Fields]
 """A subrecord: the line of its `Value` or first field, and its fields, which may be shared and must not change."""
+ColumnRow = tuple[int, Sequence[str]]
+"""A column's line, and the texts of its `COLUMN_FIELDS`. Columns are too many for a table of fields each."""
+
+COLUMN_FIELDS = """Name Derivation KeyExpression Description APTFieldProp TableDef
+    SqlType Precision Scale Nullable KeyPosition ExtendedPrecision LevelNo Occurs""".split()
+UNREAD_FIELDS = frozenset(
+    # Bookkeeping and the look of the editor.
+    """Readonly NextID NextRecordID NextAliasID DateModified TimeModified JobVersion Version ValidationStatus Built
+    LeftTextPos TopTextPos LinkMinimised StageVarsMinimised LoopVarsMaximised AllowColumnMapping TransactionSize
+    TXNBehaviour EnableTxGroup TestValues APT/IdentList APT/ClientCodePage APT/JobParameterNames APT/RefKeysUsed
+    XMLConnectorDescriptor XMLRejectSettings RegistrationTimestamp
+    """.split()
+    # Derived from the design, and stale until the next compile.
+    + """OrchestrateCode ParsedConstraint ParsedCondition SourceColumns StageVars RoutineTransforms APT/TrxGenCode
+    APT/TrxGenCache APT/TrxClassName APT/TrxGenWarnings APT/Schema APT/LookupOptions sqlBuilderSyntax
+    """.split()
+)
+"""The fields and properties that the model leaves out."""
 
 
 class SharedItems(tuple[Item, ...]):
@@ -27,8 +44,9 @@ class Record:
     fields: Fields
     collections: dict[str, Sequence[Item]] = field(factory=dict)
     find_field: Callable[[str], int | None] | None = None
-    first_lines: Mapping[str, int] = MappingProxyType({})
+    first_lines: dict[str, int] = field(factory=dict)
     """For a collection whose items count their lines from its own start."""
+    columns: Sequence[ColumnRow] = ()
 
     def line_of(self, name: str) -> int:
         return (self.find_field and self.find_field(name)) or self.line
@@ -38,6 +56,10 @@ class Record:
             return ()
         first = self.first_lines.get(collection, 0)
         return [(first + line, fields) for line, fields in self.collections[collection]]
+
+
+def column_rows(items: Iterable[Item]) -> list[ColumnRow]:
+    return [(line, [fields.get(name, "") for name in COLUMN_FIELDS]) for line, fields in items]
 
 
 @lru_cache(maxsize=1024)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from dsmigrate.formats.legacy.assets import JOB_TYPES, read_job, read_record_asset
 from dsmigrate.formats.legacy.escapes import SUBVALUE_MARK, VALUE_MARK, unescape_xml
-from dsmigrate.formats.legacy.records import Fields, Item, Record
+from dsmigrate.formats.legacy.records import Fields, Item, Record, column_rows
 from dsmigrate.formats.markup import Node, parse_xml
 from dsmigrate.formats.pieces import Damage, Piece, Read, unreadable
 from dsmigrate.formats.text import decode
@@ -97,4 +97,5 @@ def _record(element: Node, offset: int) -> Record:
     record = Record(_line(element, offset), fields, {}, lines.get)
     for collection in element.iterchildren("Collection"):
         record.collections[collection.get("Name", "")] = [_item(item, offset) for item in collection]
+    record.columns = column_rows(record.collections.pop("Columns", ()))
     return record
