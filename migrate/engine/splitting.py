@@ -10,8 +10,8 @@ from dsmigrate.analysis.estate import Estate
 from dsmigrate.analysis.metrics import stage_types, tables_loaded
 from dsmigrate.analysis.summary import Summary
 from dsmigrate.formats import open_inputs
-from dsmigrate.formats.isx.members import KINDS
 from dsmigrate.formats.isx.splitting import Splitter
+from dsmigrate.formats.isx_layout import KINDS
 from dsmigrate.model import JOBS, Kind, ReadError
 from dsmigrate.model.changes import EditError
 from dsmigrate.plan.dependencies import dependencies

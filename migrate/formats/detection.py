@@ -6,8 +6,7 @@ from pathlib import Path, PurePath
 from typing import NamedTuple
 
 from dsmigrate.formats.archives import open_archive
-from dsmigrate.formats.isx.members import KINDS, MANIFEST
-from dsmigrate.formats.isx.reader import NAMESPACE
+from dsmigrate.formats.isx_layout import KINDS, MANIFEST, NAMESPACE
 from dsmigrate.formats.markup import PROLOG
 from dsmigrate.formats.nextgen_layout import is_export_archive, is_export_file
 

@@ -17,8 +17,8 @@ from dsmigrate.formats.archives import open_archive
 from dsmigrate.formats.archives.rezip import Content, rezip
 from dsmigrate.formats.detection import ODD_LINE_ENDS
 from dsmigrate.formats.inputs import Input
-from dsmigrate.formats.isx.members import MANIFEST
 from dsmigrate.formats.isx.writer import updated_manifest
+from dsmigrate.formats.isx_layout import MANIFEST
 from dsmigrate.formats.nextgen_layout import INDEX
 from dsmigrate.formats.pieces import Piece, Source
 from dsmigrate.model import DsmigrateError

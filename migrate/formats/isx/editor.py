@@ -9,11 +9,10 @@ from typing import NamedTuple
 from zipfile import ZipFile
 
 from dsmigrate.formats.archives import open_archive, read_member
-from dsmigrate.formats.isx.members import MANIFEST
-from dsmigrate.formats.isx.reader import NAMESPACE
 from dsmigrate.formats.isx.records import LoneRecord, Object, Pin
 from dsmigrate.formats.isx.writer import write
 from dsmigrate.formats.isx.xmi import PACKAGE, Member, get, markup
+from dsmigrate.formats.isx_layout import MANIFEST, NAMESPACE
 from dsmigrate.formats.legacy.editor import edit_designs
 from dsmigrate.formats.legacy.parts import category_of
 from dsmigrate.formats.markup import parse_xml

@@ -8,25 +8,11 @@ from contextlib import suppress
 from pathlib import PurePosixPath
 
 from dsmigrate.formats.archives import open_archive, read_member
+from dsmigrate.formats.isx_layout import KINDS, MANIFEST
 from dsmigrate.formats.limits import check_asset_size
 from dsmigrate.formats.pieces import Damage, Header, Piece, Source, byte_range
-from dsmigrate.model import Kind, ReadError
+from dsmigrate.model import ReadError
 
-MANIFEST = "META-INF/IS-MANIFEST.MF"
-KINDS = {
-    ".pjb": Kind.PARALLEL_JOB,
-    ".sjb": Kind.SERVER_JOB,
-    ".mjb": Kind.MAINFRAME_JOB,
-    ".qjb": Kind.SEQUENCE,
-    ".psc": Kind.SHARED_CONTAINER,
-    ".ssc": Kind.SHARED_CONTAINER,
-    ".srt": Kind.ROUTINE,
-    ".prt": Kind.ROUTINE,
-    ".pst": Kind.PARAMETER_SET,
-    ".dcn": Kind.DATA_CONNECTION,
-    ".tbd": Kind.TABLE_DEFINITION,
-    ".stp": Kind.STAGE_TYPE,
-}
 _NO_DESIGN = ("/", ".png", "manifest.json", MANIFEST, ".DS_Store")
 _OTHER_EXPORTS = (".dsx", ".isx", ".zip", ".gz")
 _ENTRY = re.compile(r'<entries\b[^>]*? path="([^"]*)"')

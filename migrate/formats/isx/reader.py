@@ -6,8 +6,8 @@ from pathlib import PurePosixPath
 
 from dsmigrate.formats.isx.canvas import job_records, root_record
 from dsmigrate.formats.isx.columns import column
-from dsmigrate.formats.isx.members import KINDS
 from dsmigrate.formats.isx.vocabulary import all_fields
+from dsmigrate.formats.isx_layout import KINDS, NAMESPACE
 from dsmigrate.formats.legacy.assets import read_job, read_record_asset
 from dsmigrate.formats.legacy.escapes import unescape_isx
 from dsmigrate.formats.legacy.records import Record, column_rows, number
@@ -15,7 +15,6 @@ from dsmigrate.formats.markup import Node, parse_xml
 from dsmigrate.formats.pieces import Damage, Piece, Read, unreadable
 from dsmigrate.model import Asset, ReadError
 
-NAMESPACE = b"http:///com/ibm/datastage/ai/dtm/ds.ecore"
 RECORD_TYPES = {
     "Routine": "CRoutine",
     "ParameterSet": "CParameterSet",

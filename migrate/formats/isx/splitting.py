@@ -9,7 +9,7 @@ from zipfile import ZipInfo
 
 from dsmigrate.formats.archives import open_archive, read_member
 from dsmigrate.formats.archives.rezip import Content, rezip
-from dsmigrate.formats.isx.members import MANIFEST
+from dsmigrate.formats.isx_layout import MANIFEST
 from dsmigrate.formats.tags import Tag, parse_tags, unescape
 
 _MEMBER_HEADERS = 160

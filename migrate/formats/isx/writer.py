@@ -8,7 +8,7 @@ from urllib.parse import quote
 
 from dsmigrate.formats.archives import open_archive, read_member
 from dsmigrate.formats.archives.rezip import Content, changed_members, rezip
-from dsmigrate.formats.isx.members import MANIFEST
+from dsmigrate.formats.isx_layout import MANIFEST
 from dsmigrate.formats.pieces import Piece, Source
 from dsmigrate.formats.splicing import write_ranges
 from dsmigrate.formats.tags import Tag, escape, parse_tags, unescape

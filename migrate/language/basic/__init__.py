@@ -4,7 +4,6 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from dsmigrate.language.basic.calls import CallFinder, CallSite, constant, pieces
-from dsmigrate.language.basic.parser import ProgramParser
 from dsmigrate.language.basic.statements import Body
 from dsmigrate.language.expression import ParseError
 
@@ -25,5 +24,7 @@ class Program(NamedTuple):
 @lru_cache(maxsize=32)
 def parse_program(text: str) -> Program:
     """Parse a routine, with or without its FUNCTION or SUBROUTINE line, or raise `ParseError`."""
+    from dsmigrate.language.basic.parser import ProgramParser
+
     parser = ProgramParser(text)
     return Program(parser.guarded(parser.program))

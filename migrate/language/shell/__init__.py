@@ -3,7 +3,6 @@
 import re
 from functools import lru_cache
 
-from dsmigrate.language.shell.parser import read_script
 from dsmigrate.language.shell.result import Command, Quote, Redirection, Script, Segment, Word
 
 __all__ = ["Command", "Quote", "Redirection", "Script", "Segment", "Word", "parse"]
@@ -25,4 +24,6 @@ def parse(text: str, *, windows: bool = False) -> Script:
 
 @lru_cache(maxsize=2048)
 def _parse(text: str, windows: bool) -> Script:
+    from dsmigrate.language.shell.parser import read_script
+
     return read_script(text, windows or bool(re.match(_WINDOWS_COMMAND, text)))
