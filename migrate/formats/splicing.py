@@ -21,7 +21,9 @@ def respell(
         return encode(text)
     head = _common_length(old, text)
     tail = _common_length(old[head:][::-1], text[head:][::-1])
-    if (head or tail) and len(units := unit.findall(raw)) == len(old):
+    if raw.startswith(encode(text[:head])) and raw.endswith(encode(text[len(text) - tail :])):
+        return encode(text)
+    if len(units := unit.findall(raw)) == len(old):
         spelled = "".join([*units[:head], encode(text[head : len(text) - tail]), *units[len(units) - tail :]])
         if decode(spelled) == text:
             return spelled

@@ -57,6 +57,22 @@ def columns(size, word):
     return [b.job("Wide", in_turn(flow), parameters=PARAMETERS)]
 
 
+def parameters(size, word):
+    """A third are used, a third are not, and a third are yet to be made, from paths."""
+    declared = [f"p{n} = {word}" for n in range(size * 2 // 3)]
+    sources = [b.seq_file(f"s{n}", f"/data{n}/in/#p{n}#.csv") >> f"in{n}" for n in range(size // 3)]
+    job = b.job("Many", sources >> b.funnel("funnel") >> b.peek("peek"), parameters=declared)
+    passed = {f"p{n}": f'"{word}{n}"' for n in range(len(declared))}
+    return [job, b.sequence("Caller", b.job_activity("run", "Many", passed))]
+
+
+def variables(size, word):
+    """Each reads the one before it, and nothing reads the last."""
+    chained = {f"sv{n}": f"sv{n - 1}" if n else f'"{word}"' for n in range(size)}
+    flow = b.row_generator("source") >> b.transformer("idle", variables=chained) >> b.peek("peek")
+    return [b.job("Idle", flow)]
+
+
 def activities(size, word):
     def activity(n):
         if n % 2:
@@ -96,7 +112,17 @@ def query(size, word):
     return [b.job("Query", b.oracle("source", sql=sql) >> b.data_set("target", "/data/o.ds"), parameters=PARAMETERS)]
 
 
-SHAPES = {chain: 500, fan: 500, columns: 5000, activities: 1000, shared: 5000, callers: 1000, query: 1_000_000}
+SHAPES = {
+    chain: 500,
+    fan: 500,
+    columns: 5000,
+    parameters: 1500,
+    variables: 1000,
+    activities: 1000,
+    shared: 5000,
+    callers: 1000,
+    query: 1_000_000,
+}
 
 
 def run(command, paths):

@@ -145,6 +145,11 @@ def test_dsx_escaping_modes(old, text, new):
     assert Spelling("cp1252", "\n").field(old, text) == new
 
 
+def test_a_plain_dsx_body_keeps_its_line_ends_when_a_word_in_it_changes():
+    spelling, old = Spelling("cp1252", "\r\n"), "K =+=+=+=\r\nselect a\r\nfrom b\r\n=+=+=+=\r\n"
+    assert spelling.field(old, spelling.text(old).replace("from b", "from c")) == old.replace("from b", "from c")
+
+
 def test_damaged_markup_is_refused():
     with pytest.raises(EditError):
         parse_tags("<a><b></a>")
