@@ -117,7 +117,7 @@ class Record(Item):
 
     def __init__(self, text: str, spelling: Spelling) -> None:
         self._collections: dict[str, _Collection] = {}
-        own, position = [], 0
+        own, position = list[str](), 0
         while (begin := _BEGIN_ITEM.search(text, position)) and (end := _AFTER_COLLECTION.search(text, begin.end())):
             start = text.rfind("\n", 0, begin.start())
             heading = text.rfind("\n", 0, text.rindex('"', position, start))
