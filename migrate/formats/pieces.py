@@ -1,7 +1,6 @@
 """What every format shares: a source is cut into pieces, and each piece is read by itself, in any process."""
 
 import mmap
-import re
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -102,7 +101,6 @@ def byte_range(piece: Piece) -> bytes:
 class Scan:
     """A forward pass over a file of any size, which counts lines and samples the text that is not ASCII."""
 
-    NOT_ASCII = re.compile(rb"[\x80-\xff][^\r\n]*")
     SAMPLE_SIZE = 1 << 20
 
     def __init__(self, content: mmap.mmap) -> None:
@@ -124,7 +122,7 @@ class Scan:
                 passed, self.position = self.content[start:end], end
                 self.line += passed.count(b"\n")
                 if len(self.sample) < self.SAMPLE_SIZE and not passed.isascii():
-                    self.sample += b"\n".join(self.NOT_ASCII.findall(passed, 0, passed.rfind(b"\n") + 1)) + b"\n"
+                    self.sample += b"\n".join([line for line in passed.split(b"\n")[:-1] if not line.isascii()]) + b"\n"
             self._release()
 
     def _release(self) -> None:

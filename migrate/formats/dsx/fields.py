@@ -8,10 +8,11 @@ import re
 from collections.abc import Callable, Sequence
 from functools import lru_cache
 from operator import itemgetter
-from typing import NamedTuple
+
+from attrs import frozen
 
 from dsmigrate.formats.legacy.escapes import unescape_dsx
-from dsmigrate.formats.legacy.records import COLUMN_FIELDS, UNREAD_FIELDS, Fields
+from dsmigrate.formats.legacy.records import COLUMN_CODES, COLUMN_TEXTS, UNREAD_FIELDS, Fields
 from dsmigrate.model import ReadError
 
 DELIMITER = "=+=+=+="
@@ -30,10 +31,11 @@ _GENERATED = (
 _QUOTED = re.compile(r'"(.*)"')
 _LINE = re.compile(r'[ \t]*+(?:COMMENT.*|([^\s"]++) "|)[ \t\r]*+')
 
-_Pick = Callable[[list[str]], Sequence[str]]
+_Pick = Callable[[list[str]], tuple[str, ...]]
 
 
-class Layout(NamedTuple):
+@frozen
+class Layout:
     parts: int
     lines: int
     last: str
@@ -41,8 +43,8 @@ class Layout(NamedTuple):
     names: list[str]
     values: _Pick
     """Those of `names`."""
-    column: _Pick
-    """Those of `COLUMN_FIELDS`."""
+    column_texts: _Pick
+    column_codes: _Pick
 
 
 def fold(text: str) -> str:
@@ -83,12 +85,9 @@ def split_fields(text: str) -> tuple[Layout, list[str]]:
 def parse_fields(text: str) -> tuple[Fields, Layout, int]:
     """The fields that the model reads, and how many lines of the file the text took."""
     layout, parts = split_fields(text)
-    values, lines = layout.values(parts), layout.lines
-    if FOLD in text:
-        values, lines = decoded(values), lines + text.count(FOLD)
-    elif "\\" in text:
-        values = decoded(values)
-    return dict(zip(layout.names, values)), layout, lines  # noqa: B905
+    values, folds = layout.values(parts), FOLD in text and text.count(FOLD)
+    fields = dict(zip(layout.names, decoded(values) if folds or "\\" in text else values))  # noqa: B905
+    return fields, layout, layout.lines + folds
 
 
 def decoded(values: Sequence[str]) -> list[str]:
@@ -117,9 +116,11 @@ def _layout(layout: str) -> Layout | None:
             places[field[1]] = part
         part += 2 * line.count('"')
     names = [name for name in places if name not in UNREAD_FIELDS]
-    values = itemgetter(*map(places.get, names), 0, 0)  # With fewer than two it would give no tuple.
-    column = itemgetter(*[places.get(name, 0) for name in COLUMN_FIELDS])
-    return Layout(part, len(lines) - 1, next(reversed(places), ""), names, values, column)
+    # With fewer than two places, `itemgetter` would give no tuple.
+    picks = [
+        itemgetter(*[places.get(name, 0) for name in each]) for each in ([*names, "", ""], COLUMN_TEXTS, COLUMN_CODES)
+    ]
+    return Layout(part, len(lines) - 1, next(reversed(places), ""), names, *picks)
 
 
 def _fault(text: str) -> ReadError:

@@ -60,7 +60,7 @@ def _parse_record(text: str, first_line: int) -> tuple[Record, int]:
         for part in parts:
             begin = _START_OF_COLLECTION.search(part)
             run = part[: begin.start()] if begin else ""
-            own, layout, lines = _later_fields(run) if runs else parse_fields(run)
+            own, layout, lines = _later_fields(run) if runs and len(run) < _LONGEST_SHARED else parse_fields(run)
             if not (begin and (name := layout.last)):
                 raise ReadError("a subrecord has no beginning, or follows no field", 0)
             runs.append((run, line))
@@ -77,7 +77,7 @@ def _parse_record(text: str, first_line: int) -> tuple[Record, int]:
                 )
             line += lines
         if "\n" in last:
-            own, _, lines = parse_fields(last)
+            own, _, lines = _later_fields(last) if runs and len(last) < _LONGEST_SHARED else parse_fields(last)
             runs.append((last, line))
             record.fields |= own
             line += lines
@@ -87,19 +87,20 @@ def _parse_record(text: str, first_line: int) -> tuple[Record, int]:
     return record, line + 1 + (fields_between_records(after, line + 1)[1] if "\n" in after else 0)
 
 
-_later_fields = lru_cache(maxsize=256)(parse_fields)
-"""Between two collections there is seldom more than the name of the second."""
+_later_fields = lru_cache(maxsize=512)(parse_fields)
+"""A record's names come first. What follows a collection is mostly the name of the next one, or defaults."""
 
 
 def _parse_columns(text: str, first_line: int) -> tuple[list[ColumnRow], int]:
     """The text starts within the first one's BEGIN line. An error counts lines from there."""
-    rows, line = [], first_line
+    rows: list[ColumnRow] = []
+    line = first_line
     try:
         for column in _NEXT_ITEM.split(text):
             layout, parts = split_fields(column)
-            values = layout.column(parts)
-            rows.append((line + 1, decoded(values) if "\\" in column or FOLD in column else values))
-            line += layout.lines + 1 + (FOLD in column and column.count(FOLD))
+            texts, folds = layout.column_texts(parts), FOLD in column and column.count(FOLD)
+            rows.append((line + 1, decoded(texts) if folds or "\\" in column else texts, layout.column_codes(parts)))
+            line += layout.lines + 1 + folds
     except ReadError as error:
         raise _moved(error, line - first_line) from None
     return rows, line - first_line

@@ -55,8 +55,8 @@ _OFF = ("", "0")
 
 def read_columns(rows: Iterable[ColumnRow], owner: Owner) -> tuple[Column, ...]:
     columns = []
-    for line, (name, derivation, lookup_key, description, field_format, table, *texts) in rows:
-        sql_type, precision, scale, nullable, key, extended, level, occurs = _column_type(*texts)
+    for line, (name, derivation, lookup_key, description, field_format, table), codes in rows:
+        sql_type, precision, scale, nullable, key, extended, level, occurs = _column_type(*codes)
         derivation = derivation and guard_expression(name, derivation)
         lookup_key = lookup_key and guard_expression(name, lookup_key)
         description = description and mask_prose(description)
@@ -107,11 +107,10 @@ def read_variables(record: Record, owner: Owner) -> tuple[Variable, ...]:
             name = get("Name", "")
             expression = get("Description" if role is VariableRole.USER else "Expression", "")
             if expression or role is not VariableRole.LOOP_CONDITION:  # Every Transformer has an empty condition.
-                texts = {"expression": expression, "initial": get("InitialValue", "")}
-                expression_value, initial = (
+                expression_value, initial = [
                     Value(owner, line, name, guard_expression(name, text), ("variables", name, part))
-                    for part, text in texts.items()
-                )
+                    for part, text in (("expression", expression), ("initial", get("InitialValue", "")))
+                ]
                 sql_type = SQL_TYPES.get(get("SqlType", ""), SqlType.UNKNOWN)
                 size = number(get("Precision")), number(get("ColScale")), get("ExtendedPrecision", "0") != "0"
                 variables.append(Variable(owner, line, name, role, expression_value, initial, sql_type, *size))
@@ -141,8 +140,8 @@ def read_parameters(record: Record, owner: Owner) -> tuple[Parameter, ...]:
         name = get("Name", "")
         parameter_type = PARAMETER_TYPES.get(get("ParamType", "0"), ParameterType.STRING)
         default = guard_default(name, get("Default", ""), parameter_type)
-        listed = filter(None, get("ListValues", "").split("\t"))
-        choices = tuple(guard_default(name, choice, parameter_type) for choice in listed)
+        listed = fields["ListValues"].split("\t") if "ListValues" in fields else ()
+        choices = tuple([guard_default(name, choice, parameter_type) for choice in listed if choice])
         prompt, help_text = mask_prose(get("Prompt", "")), mask_prose(get("HelpTxt", ""))
         parameters.append(Parameter(owner, line, name, parameter_type, default, prompt, help_text, choices))
     return tuple(parameters)

@@ -2,17 +2,18 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
+from itertools import repeat
 
 from attrs import define, field
 
 Fields = dict[str, str]
 Item = tuple[int, Fields]
 """A subrecord: the line of its `Value` or first field, and its fields, which may be shared and must not change."""
-ColumnRow = tuple[int, Sequence[str]]
-"""A column's line, and the texts of its `COLUMN_FIELDS`. Columns are too many for a table of fields each."""
+ColumnRow = tuple[int, Sequence[str], tuple[str, ...]]
+"""A column's line, `COLUMN_TEXTS` and `COLUMN_CODES`. Columns are too many for a table of fields each."""
 
-COLUMN_FIELDS = """Name Derivation KeyExpression Description APTFieldProp TableDef
-    SqlType Precision Scale Nullable KeyPosition ExtendedPrecision LevelNo Occurs""".split()
+COLUMN_TEXTS = "Name Derivation KeyExpression Description APTFieldProp TableDef".split()
+COLUMN_CODES = "SqlType Precision Scale Nullable KeyPosition ExtendedPrecision LevelNo Occurs".split()
 UNREAD_FIELDS = frozenset(
     # Bookkeeping and the look of the editor.
     """Readonly NextID NextRecordID NextAliasID DateModified TimeModified JobVersion Version ValidationStatus Built
@@ -26,6 +27,7 @@ UNREAD_FIELDS = frozenset(
     """.split()
 )
 """The fields and properties that the model leaves out."""
+_ABSENT = repeat("")
 
 
 class SharedItems(tuple[Item, ...]):
@@ -52,14 +54,17 @@ class Record:
         return (self.find_field and self.find_field(name)) or self.line
 
     def items(self, collection: str) -> Sequence[Item]:
-        if collection not in self.collections:
+        if not self.collections.get(collection):
             return ()
         first = self.first_lines.get(collection, 0)
         return [(first + line, fields) for line, fields in self.collections[collection]]
 
 
 def column_rows(items: Iterable[Item]) -> list[ColumnRow]:
-    return [(line, [fields.get(name, "") for name in COLUMN_FIELDS]) for line, fields in items]
+    return [
+        (line, [*map(fields.get, COLUMN_TEXTS, _ABSENT)], (*map(fields.get, COLUMN_CODES, _ABSENT),))
+        for line, fields in items
+    ]
 
 
 @lru_cache(maxsize=1024)

@@ -47,6 +47,7 @@ from dsmigrate.model.secrets.search import find_secrets, looks_like_password
 from dsmigrate.model.views.activities import CommandActivity
 
 _BUILT_IN = frozenset({"SQLConnect/4"})
+_CALL_BACKWARDS = re.compile(r"\([ \t]*+([\w.$]++)")
 _SHORTEST_IN_PROSE, _SHORTEST_ELSEWHERE = 4, 8
 """A shorter password is too likely to be an ordinary word or name as well."""
 
@@ -172,9 +173,9 @@ def _given(holder: Holder, code: str) -> tuple[str, ...]:
     return tuple(map(intern, dict.fromkeys(names)))
 
 
-@lru_cache(maxsize=4096)
 def _functions(code: str) -> list[str]:
-    return [routine_name(name) for name in {*re.findall(r"([\w.$]++)[ \t]*+\(|[\w.$]++", code)} if name]
+    """Read backwards, a call starts with its bracket, which is quick to find."""
+    return [routine_name(name[::-1]) for name in {*_CALL_BACKWARDS.findall(code[::-1])}]
 
 
 def _follow(assignments: Assignments, names: set[str], secrets: list[str]) -> set[str]:

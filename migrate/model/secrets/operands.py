@@ -70,6 +70,8 @@ def operands(text: str, start: int, end: int) -> Operands:
 
 def calls(text: str, function: str) -> Iterator[list[Span]]:
     """The spans of the arguments in each call of a function."""
+    if function.casefold() not in text.casefold():
+        return
     for call in re.finditer(rf"(?i)(?<![\w$]){re.escape(function)}[ \t]*+\(", text):
         depth, starts = 1, [call.end()]
         for token in re.compile(_TOKEN).finditer(text, call.end(), call.end() + _LONGEST_CALL):

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 from itertools import groupby
 
 from dsmigrate.model.secrets.forms import FORMS, JOINT, QUOTED, VALUE, VARIABLE
@@ -69,8 +69,9 @@ def _any_hint() -> re.Pattern[str]:
     return re.compile("|".join([*words, f"key(?:{'|'.join(kinds)})"]))
 
 
+@lru_cache(maxsize=1024)
 def may_hold_secret(text: str) -> bool:
-    """A quick test that most text fails."""
+    """A quick test that most text fails. Descriptions and expressions come back along a job's links."""
     return len(text) > 4 and not text.isidentifier() and _any_hint().search(text.lower()) is not None
 
 
