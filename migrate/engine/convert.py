@@ -22,13 +22,13 @@ from dsmigrate.engine.workers import Progress, rare_collections, run_all
 from dsmigrate.formats import Piece, load_piece, open_inputs, read_piece
 from dsmigrate.formats.archives.packing import Packed, add_packed, pack
 from dsmigrate.formats.atomic import atomic_file
-from dsmigrate.formats.nextgen.column_fields import column_problems
 from dsmigrate.formats.nextgen.connections import Destination
 from dsmigrate.formats.nextgen.converter import Output, Result, convert_asset, stand_in_set, united_set
 from dsmigrate.formats.nextgen.export import listing
+from dsmigrate.formats.nextgen.stray_fields import field_problems
 from dsmigrate.formats.nextgen_layout import FOLDERS, INDEX
 from dsmigrate.formats.paths import PathLike
-from dsmigrate.model import Asset, Job, ReadError
+from dsmigrate.model import Asset, ReadError
 from dsmigrate.plan.conversion import Conversion, Converted, Entry
 
 
@@ -113,8 +113,7 @@ def _convert(work: _Work) -> tuple[list[_Member], list[str]]:
         return [], ["its file changed while it was being read"]
     try:
         result = convert_asset(found[0], work.destinations)
-        if isinstance(found[0], Job):
-            result.reasons += column_problems(found[0], content.decode(work.piece.header.encoding, "replace"))
+        result.reasons += field_problems(found[0], work.piece, content)
     except Exception as error:  # The message could quote a secret, and one asset must not stop the rest.
         result = Result(reasons=[f"dsmigrate failed on it with {type(error).__name__}; please report this"])
     return ([] if result.reasons else [*map(_packed, result.outputs)]), result.reasons

@@ -270,21 +270,6 @@ def test_a_chosen_block_of_surrogate_keys_is_kept(converted):
     assert (parameters["BlockSize"], parameters["BlockSizeSelectedType"]) == (1, "manualSelected")
 
 
-@pytest.mark.parametrize("field", ["PKeyIsCaseless", "Novel"])
-@pytest.mark.parametrize(
-    ("format", "anchor", "added"),
-    [
-        ("dsx", "KeyExpression ", '{} "1"\r\n'),
-        ("xml", '<Property Name="KeyExpression"', '<Property Name="{}">1</Property>'),
-    ],
-)
-def test_a_column_field_that_the_model_lacks_declines(tmp_path, format, anchor, added, field):
-    job = b.job("J", [source(), source("ref") >> b.reference()] >> b.lookup("l") >> target())
-    path = b.write(tmp_path / "in", format, job)
-    path.write_bytes(path.read_bytes().replace(anchor.encode(), (added.format(field) + anchor).encode()))
-    assert f"column A has {field} set" in reasons(convert([path], Run(), tmp_path / "out.zip"))
-
-
 def test_one_connection_asset_serves_every_job_with_its_string_split(converted):
     result, members = converted(*(b.job(name, b.oracle("db", table="T", **LOGIN) >> target()) for name in "AB"))
     [connection] = [document for name, document in members.items() if name.startswith("connection/")]

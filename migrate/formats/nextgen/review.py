@@ -6,6 +6,7 @@ from contextlib import suppress
 from functools import lru_cache
 
 from dsmigrate.formats.nextgen import mapping
+from dsmigrate.formats.nextgen.columns import VARIABLE_LISTS
 from dsmigrate.formats.nextgen.connector_tables import CONNECTORS, WITNESSES
 from dsmigrate.formats.nextgen.flows import CONTAINER_CALL
 from dsmigrate.formats.nextgen.no_effect import has_no_effect
@@ -134,6 +135,10 @@ class Review:
         where, texts = f"stage {stage.name}", stage.properties.texts
         if texts.get("APT/Constraint", "").strip() and stage.type not in _ROW_BY_ROW:
             self.reasons.append(f"{where}: APT/Constraint ties it to certain nodes, which a flow cannot do")
+        typed = (it for it in stage.variables if it.role in VARIABLE_LISTS)
+        self.reasons += [
+            f"{where}: variable {it.name} has no known SQL type" for it in typed if it.type is SqlType.UNKNOWN
+        ]
         if stage.type in CONNECTORS:
             usage = {key: text for key, text in texts.items() if key.startswith("Usage/")}
             rest = {k: text for k, text in texts.items() if k not in usage and not k.startswith(CONNECTION_KEYS)}
