@@ -12,6 +12,7 @@ job that uses the container would have to pass the set on.
 
 import itertools
 import re
+from collections.abc import Container
 from functools import lru_cache
 from hashlib import blake2b
 
@@ -46,6 +47,8 @@ from dsmigrate.rules.files import hard_coded_path
 SET_NAME = "MigrationPaths"
 _LONGEST_STEM = 40
 _SPELT_EXACTLY = re.compile(r"/[a-z][a-z0-9]*(?:/[a-z0-9]+)*")
+_MARKED = re.compile(r"#[\w.$]+#")
+_PLAIN = re.compile(r"(?:[A-Za-z]:[/\\])?[\w/\\.*-]*")
 _MORE_THAN_A_PATH = re.compile(r"^[~$%'\"]|[`\n]|\$[\w{(]|\s(?:/|[A-Za-z]:)|(?<!^[A-Za-z]):|^[A-Za-z]:(?![/\\])")
 
 
@@ -58,15 +61,16 @@ def fix(finding: Finding[Value], asset: Summary, estate: Estate) -> Fix | Declin
         return Declined("every job that uses this container would have to pass it the parameter set")
     if is_in_assembly(value):
         return Declined("the path is inside the stage's assembly: change it in the assembly editor")
-    if isinstance(value.text, Secret) or _MORE_THAN_A_PATH.search(re.sub(r"#[\w.$]+#", "_", path)):
+    is_plain = _PLAIN.fullmatch(path)
+    if isinstance(value.text, Secret) or (not is_plain and _MORE_THAN_A_PATH.search(_MARKED.sub("_", path))):
         return Declined("the property holds more than one plain path")
-    if "#" in REFERENCE.sub("", path) or re.search("['\"]", written):
+    if not is_plain and ("#" in REFERENCE.sub("", path) or "'" in written or '"' in written):
         return Declined("a # or a quote in the path could be misread once it holds a parameter")
     if written == "/":
         return Declined("the path names no directory below the root")
     old = normalise(written)
-    moved = None if case_clash(path, estate) else destination(old, estate)
-    directory = moved or old
+    moved = destination(old, estate)
+    directory = moved if moved and not case_clash(path, estate) else old
     if has_sets(asset):
         reference, edits, doubt = _set_member(directory, asset, estate)
     else:
@@ -82,38 +86,56 @@ def fix(finding: Finding[Value], asset: Summary, estate: Estate) -> Fix | Declin
 
 def _own_parameter(directory: str, job: Summary) -> tuple[str, list[Edit], str]:
     name = _free(f"Dir_{member_name(directory)}", {parameter.name.lower() for parameter in job.parameters})
-    return name, [AddParameter(job.id, _parameter(name, directory))], ""
+    return name, [AddParameter(job.id, Parameter.new(name, ParameterType.STRING, directory))], ""
 
 
 def _set_member(directory: str, job: Summary, estate: Estate) -> tuple[str, list[Edit], str]:
-    set_name = _set_name(estate)
-    designs = estate.find(job, Target.PARAMETER_SET, set_name)
-    chosen, key = _chosen_members(estate), (directory, *[design.id for design in designs])
-    member = chosen.get(key) or chosen.setdefault(key, _member(directory, designs, estate))
-    reference = f"{set_name}.{member.name}"
-    edits: list[Edit] = [ProvideParameterSet(job.id, set_name, (member,), FOR_PATHS), *declare(job, set_name)]
-    if any(design.value_sets for design in designs):
-        return reference, edits, f"the value sets of {set_name} must give it too"
-    if designs and any(given.name == reference for _, use in estate.users(job) for given in use.arguments):
+    sets, key = _sets(estate), (job.project, job.generation)
+    if key not in sets:
+        sets[key] = _PathSet(job, estate)
+    paths = sets[key]
+    member = paths.member(directory)
+    reference = f"{paths.name}.{member.name}"
+    edits: list[Edit] = [ProvideParameterSet(job.id, paths.name, (member,), FOR_PATHS), *declare(job, paths.name)]
+    if paths.has_value_sets:
+        return reference, edits, f"the value sets of {paths.name} must give it too"
+    if paths.exists and any(given.name == reference for _, use in estate.users(job) for given in use.arguments):
         return reference, edits, "a caller passes another value for it"
     return reference, edits, ""
 
 
+class _PathSet:
+    """The set as the jobs of one project see it."""
+
+    def __init__(self, job: Summary, estate: Estate) -> None:
+        self.name = _set_name(estate)
+        designs = estate.find(job, Target.PARAMETER_SET, self.name)
+        self.exists = bool(designs)
+        self.has_value_sets = any(design.value_sets for design in designs)
+        known = [member for design in designs for member in design.parameters]
+        self._meanings: dict[str, set[str]] = {}
+        for member in known:
+            meaning = destination(member.default, estate) or member.default
+            self._meanings.setdefault(member.name.lower(), set()).add(meaning)
+        self._members: dict[str, Parameter] = {}
+        for member in sorted(known, key=lambda member: member.name):
+            meaning, *others = self._meanings[member.name.lower()]
+            if not others:
+                self._members.setdefault(meaning, member)
+
+    def member(self, directory: str) -> Parameter:
+        """The one that already stands for the directory in every design of the set, or else a new one."""
+        if directory not in self._members:
+            name = member_name(directory)
+            if name.lower() in self._meanings:
+                name = _free(f"{name}__{_code(directory)}", self._meanings)
+            self._members[directory] = Parameter.new(name, ParameterType.STRING, directory)
+        return self._members[directory]
+
+
 @remembered
-def _chosen_members(_: Estate) -> dict[tuple[str, ...], Parameter]:
+def _sets(_: Estate) -> dict[tuple[str, str], _PathSet]:
     return {}
-
-
-def _member(directory: str, designs: list[Summary], estate: Estate) -> Parameter:
-    """The member that already stands for the directory in every design of the set, or else a new one."""
-    known = [member for design in designs for member in design.parameters]
-    meanings = [(member, destination(member.default, estate) or member.default) for member in known]
-    others = {member.name.lower() for member, meaning in meanings if meaning != directory}
-    same = [member for member, _ in meanings if member.name.lower() not in others]
-    if same:
-        return min(same, key=lambda member: member.name)
-    name = member_name(directory)
-    return _parameter(_free(f"{name}__{_code(directory)}", others) if name.lower() in others else name, directory)
 
 
 @lru_cache(maxsize=4096)
@@ -131,27 +153,24 @@ def _code(directory: str) -> str:
     return blake2b(directory.encode(errors="replace"), digest_size=3).hexdigest()
 
 
-@lru_cache(maxsize=4096)
-def _parameter(name: str, directory: str) -> Parameter:
-    return Parameter.new(name, ParameterType.STRING, directory)
-
-
 @remembered
 def _set_name(estate: Estate) -> str:
     """A set that a job names and the input lacks is avoided too: a second of its name would hide it in the import."""
-    taken = set()
+    taken, stem = set(), SET_NAME.lower()
     for asset in estate.assets:
-        if asset.kind is not Kind.PARAMETER_SET or asset.description != FOR_PATHS:
+        if asset.name.lower().startswith(stem) and not (
+            asset.kind is Kind.PARAMETER_SET and asset.description == FOR_PATHS
+        ):
             taken.add(asset.name.lower())
         for parameter in asset.parameters:
             name = parameter.name
-            if name.lower().startswith(SET_NAME.lower()) and not (
+            if name.lower().startswith(stem) and not (
                 parameter.is_set and estate.find(asset, Target.PARAMETER_SET, name)
             ):
                 taken.add(name.lower())
     return _free(SET_NAME, taken)
 
 
-def _free(name: str, taken: set[str]) -> str:
+def _free(name: str, taken: Container[str]) -> str:
     names = itertools.chain([name], (f"{name}{number}" for number in itertools.count(2)))
     return next(candidate for candidate in names if candidate.lower() not in taken)

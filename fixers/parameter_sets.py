@@ -1,5 +1,7 @@
 """What the fixers that make parameter sets have in common."""
 
+from functools import lru_cache
+
 from dsmigrate.analysis.summary import Summary
 from dsmigrate.model import AS_PREDEFINED, AddParameter, Edit, Kind, Parameter, ParameterType
 from dsmigrate.model.secrets import reveal
@@ -29,7 +31,9 @@ def sets_environment(member: Parameter) -> bool:
 
 
 def declare(asset: Summary, set_name: str) -> list[Edit]:
-    if asset.parameter(set_name):
-        return []
-    declaration = Parameter.new(set_name, ParameterType.PARAMETER_SET, AS_PREDEFINED, f"{set_name} parameters")
-    return [AddParameter(asset.id, declaration)]
+    return [] if asset.parameter(set_name) else [AddParameter(asset.id, _declaration(set_name))]
+
+
+@lru_cache(maxsize=1024)
+def _declaration(set_name: str) -> Parameter:
+    return Parameter.new(set_name, ParameterType.PARAMETER_SET, AS_PREDEFINED, f"{set_name} parameters")

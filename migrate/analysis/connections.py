@@ -2,8 +2,10 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
+from functools import lru_cache
 from hashlib import blake2b
+from operator import attrgetter
 from typing import NamedTuple
 
 from dsmigrate.analysis.addresses import oracle_endpoint, url_endpoint
@@ -24,6 +26,7 @@ MAX_NAME = 56
 LOCATING = (Role.SERVER, Role.DATA_SOURCE, Role.URL, Role.ACCOUNT, Role.HOST, Role.SERVICE, Role.DATABASE)
 _CLIENT_NAMED = ("oracle", "db2", "odbc", "sybase", "informix", "sqlserver", "netezza")
 """The products whose legacy stages leave the address to a client's configuration."""
+_VALUES = attrgetter("role", "texts", "unresolved")
 
 
 class ConnectionUse(NamedTuple):
@@ -101,10 +104,15 @@ def resolve(estate: Estate, asset: Summary, text: str) -> Resolved:
 
 
 def _resolved(estate: Estate, asset: Summary, detail: Detail) -> ResolvedDetail:
-    texts, unresolved = resolve(estate, asset, detail.value.text)
-    if detail.role is Role.PASSWORD:  # A plain set member can feed a password, and nothing else marks it.
-        return ResolvedDetail(*detail, (MASK,), unresolved)
-    return ResolvedDetail(*detail, tuple([str(mask(text)).strip() for text in texts]), unresolved)
+    role, value = detail
+    texts, unresolved = resolve(estate, asset, value.text)
+    return ResolvedDetail(role, value, _shown(role, texts), unresolved)
+
+
+@lru_cache(maxsize=1024)
+def _shown(role: Role, texts: tuple[str, ...]) -> tuple[str, ...]:
+    # A plain set member can feed a password, and nothing else marks it.
+    return (MASK,) if role is Role.PASSWORD else tuple([str(mask(text)).strip() for text in texts])
 
 
 def is_set_member(asset: Summary, name: str) -> bool:
@@ -136,18 +144,28 @@ class _Identity(NamedTuple):
 
 
 def _identity(asset: Summary, use: ConnectionUse, details: tuple[ResolvedDetail, ...]) -> _Identity:
-    open_details = [detail for detail in details if detail.role is not Role.PASSWORD]
-    unresolved = [name for detail in open_details for name in detail.unresolved]
     if asset.kind is Kind.CONNECTION:
         return _Identity(product_of(use.type), asset.id, ())
-    if any(MASK in d.texts for d in open_details) or not any(d.role in LOCATING for d in open_details):
+    identity, is_located, unresolved = _by_values(use.type, *map(_VALUES, details))
+    if not is_located:
         scope = f"{asset.base_id}/{use.at.name}"
     elif unresolved:
         scope = f"{asset.project}/" if all(_is_shared(asset, name) for name in unresolved) else asset.base_id
     else:
-        scope = ""
-    values = tuple(sorted([(detail.role, _folded(detail.texts)) for detail in open_details]))
-    return _Identity(product_of(use.type), scope, values)
+        return identity
+    return _Identity(identity.product, scope, identity.values)
+
+
+@lru_cache(maxsize=1024)
+def _by_values(
+    stage_type: str, *details: tuple[Role, tuple[str, ...], tuple[str, ...]]
+) -> tuple[_Identity, bool, Sequence[str]]:
+    """The identity without a scope, whether the values say where the database is, and the names that lack one."""
+    known = [(role, texts) for role, texts, _ in details if role is not Role.PASSWORD]
+    unresolved = [name for role, _, names in details if role is not Role.PASSWORD for name in names]
+    is_located = any(role in LOCATING for role, _ in known) and not any(MASK in texts for _, texts in known)
+    values = tuple(sorted([(role, _folded(texts)) for role, texts in known]))
+    return _Identity(product_of(stage_type), "", values), is_located, unresolved
 
 
 def _folded(texts: tuple[str, ...]) -> tuple[str, ...]:

@@ -34,6 +34,7 @@ class Estate:
     """The settings' `[connections]`: the details that exports lack, for each connection."""
     judge: Callable[["Estate", Summary], Verdict] | None = field(default=None, kw_only=True, repr=False)
     """Supplied by the engine, as rules cannot import the translator."""
+    _found: dict[tuple[str, ...], list[Summary]] = field(factory=dict, init=False, repr=False)
 
     def verdict(self, routine: Summary) -> Verdict:
         return self.judge(self, routine) if self.judge else Verdict(False, "no translation was tried")
@@ -51,14 +52,18 @@ class Estate:
 
     def find(self, user: Summary, target: Target, name: str) -> list[Summary]:
         """Every design that `user` may mean by a name. A call never leaves its project, if both have a known one."""
-        kinds = TARGET_KINDS[target]
-        return [
-            asset
-            for asset in self._by_name.get(name, ())
-            if asset.kind in kinds
-            and asset.generation is user.generation
-            and (asset.project == user.project or not asset.project or not user.project)
-        ]
+        if name not in self._by_name:
+            return []
+        key = name, target, user.project, user.generation
+        if (found := self._found.get(key)) is None:
+            found = self._found[key] = [
+                asset
+                for asset in self._by_name[name]
+                if asset.kind in TARGET_KINDS[target]
+                and asset.generation is user.generation
+                and (asset.project == user.project or not asset.project or not user.project)
+            ]
+        return [*found]
 
     def lacks_member(self, user: Summary, group: str, member: str) -> bool:
         """Whether the parameter set is in the input, and surely no design of it has this member."""
@@ -67,9 +72,9 @@ class Estate:
 
     def designs(self, asset: Summary) -> list[Summary]:
         """The differing designs that share this asset's name, itself among them."""
-        return [
-            other for other in self._by_name[asset.name] if other.kind is asset.kind and other.project == asset.project
-        ]
+        if len(named := self._by_name[asset.name]) == 1:
+            return [asset]
+        return [other for other in named if other.kind is asset.kind and other.project == asset.project]
 
     def locations(self, asset: Summary) -> Sequence[Location]:
         return self.copies.get(asset.id) or [asset.location]

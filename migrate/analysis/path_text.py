@@ -32,6 +32,7 @@ def normalise(path: str) -> str:
     return steps[0].upper() + steps[1:] if is_windows(path) else steps or "."
 
 
+@lru_cache(maxsize=8192)
 def identity(path: str) -> str:
     """What two spellings of one file share: Windows ignores letter case."""
     path = normalise(path)
@@ -67,7 +68,7 @@ class Relocation:
         moves = {_key(old): normalise(new) for old, new in paths.items() if new.strip()}
         settled = {_key(new): None for new in (*NEXTGEN_STORAGE, *EVERYWHERE, *moves.values())}
         self._targets = settled | {old: None if old == _key(new) else new for old, new in moves.items()}
-        self._known: dict[str, tuple[bool, str | None]] = {}
+        self._starts = tuple(self._targets)
 
     def is_old(self, path: str) -> bool:
         """Whether a path is absolute, and in no directory that NextGen is known to have."""
@@ -79,15 +80,13 @@ class Relocation:
         return f"{moved.rstrip('/')}/" if moved and path.endswith(("/", "\\")) else moved
 
     def _look_up(self, path: str) -> tuple[bool, str | None]:
-        if path not in self._known:
+        if identity(path).startswith(self._starts):
             steps, keys = normalise(path).split("/"), identity(path).split("/")
-            self._known[path] = False, None
             for depth in range(len(steps), 0, -1):
                 if (key := "/".join(keys[:depth])) in self._targets:
                     new = self._targets[key]
-                    self._known[path] = new is None, new and normalise("/".join([new.rstrip("/"), *steps[depth:], ""]))
-                    break
-        return self._known[path]
+                    return new is None, new and normalise("/".join([new.rstrip("/"), *steps[depth:], ""]))
+        return False, None
 
 
 def _key(directory: str) -> str:

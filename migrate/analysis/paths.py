@@ -12,7 +12,7 @@ from dsmigrate.analysis.data_uses import Storage
 from dsmigrate.analysis.estate import Estate
 from dsmigrate.analysis.expressions import expressions_of
 from dsmigrate.analysis.files import file_uses, other_paths, schema_files
-from dsmigrate.analysis.memo import remembered, remembered_in_estate
+from dsmigrate.analysis.memo import remembered
 from dsmigrate.analysis.parameter_uses import ParameterUse, Syntax, parameter_uses
 from dsmigrate.analysis.path_text import Relocation, identity, is_absolute, root_of
 from dsmigrate.analysis.resolution import DEFERRED
@@ -23,6 +23,7 @@ from dsmigrate.model import Engine, Job, Kind, Value
 from dsmigrate.model.views.extensions import JAVA_TYPES, java_settings
 
 _OWN_RULE = "$APT_CONFIG_FILE"
+_HASHED = Storage.HASHED_FILE
 _TAKES_PATTERNS = frozenset({"sed", "awk", "gawk", "nawk", "grep", "egrep", "perl", "expr", "tr", "cut"})
 _RUNS_ELSEWHERE = frozenset({"ssh", "rsh", "hdfs", "hadoop"})
 _MAY_HOLD_PATH = re.compile(r"(?<![\w#.})])/\.?\w|[A-Za-z]:[/\\]|\\\\\w|^[A-Z]:$")
@@ -120,10 +121,9 @@ def _continuations(node: Node) -> Iterator[Node]:
                 yield part
 
 
-@remembered
 def file_paths(asset: Summary) -> list[Value]:
     """The properties that each hold one path. Hashed files are left out, as they cannot move as files."""
-    data = [use.at for use in file_uses.of(asset) if use.storage is not Storage.HASHED_FILE]
+    data = [use.at for use in file_uses.of(asset) if use.storage is not _HASHED]
     return [*data, *schema_files.of(asset), *other_paths.of(asset)]
 
 
@@ -170,7 +170,6 @@ def _project_paths(estate: Estate) -> dict[str, list[str]]:
     }
 
 
-@remembered_in_estate
 def old_paths(asset: Summary, estate: Estate) -> list[WrittenPath]:
     """The paths of the old engine that stand in an asset, or in the project defaults that it takes."""
     is_old = relocation_of(estate).is_old

@@ -1,6 +1,8 @@
 """What a parameter, a property or a sequence's expression can come to at run time."""
 
-from collections.abc import Iterable, Iterator
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from dsmigrate.analysis.calls import Target, Via
@@ -64,29 +66,28 @@ class Resolver:
         self.estate = estate
         self._candidates: dict[tuple[str, str], tuple[Candidate, ...]] = {}
         self._variables: dict[str, dict[str, list[Value]]] = {}
+        self._arguments = _arguments_given(estate)
         self._hops = 0
 
     def candidates(self, asset: Summary, name: str) -> tuple[Candidate, ...]:
         """Every value of `name` or `Set.name`, blank ones too. There is none for a name that is not declared."""
         key = asset.id, name
-        if key not in self._candidates:
+        if (found := self._candidates.get(key)) is None:
             if self._hops >= MAX_HOPS:
                 return ()
             self._candidates[key] = ()  # Sequences can call each other in a circle.
             self._hops += 1
             try:
-                self._candidates[key] = tuple(self._find(asset, name))
+                found = self._candidates[key] = tuple(self._find(asset, name))
             finally:
                 self._hops -= 1
-        return self._candidates[key]
+        return found
 
     def expand(self, asset: Summary, text: str) -> Resolved:
         """Substitute each `#name#` in a property."""
         if "#" not in text:
             return Resolved((text,), ())
-        parts = REFERENCE.split(text)
-        alternatives = [self._texts(asset, part) if index % 2 else [part] for index, part in enumerate(parts)]
-        return _resolved(_joined(alternatives))
+        return _filled(text, *[self._texts(asset, name) for name in _split(text)[1::2]])
 
     def evaluate(self, sequence: Summary, expression: str) -> Resolved:
         """Follow a sequence's expression through literals, concatenation, conditions, parameters and variables."""
@@ -96,7 +97,7 @@ class Resolver:
             return _resolved([AT_RUN_TIME if expression.strip() else ""])
         return _resolved(self._evaluate(sequence, root))
 
-    def _evaluate(self, sequence: Summary, node: Node) -> list[str]:
+    def _evaluate(self, sequence: Summary, node: Node) -> Sequence[str]:
         match node:
             case String() | Number():
                 return [node.value]
@@ -111,9 +112,9 @@ class Resolver:
             case _:
                 return [AT_RUN_TIME]
 
-    def _texts(self, asset: Summary, name: str) -> list[str]:
+    def _texts(self, asset: Summary, name: str) -> tuple[str, ...]:
         texts = {found.text: None for found in self.candidates(asset, name) if found.text.strip()}
-        return list(texts) or [f"#{name}#"]
+        return tuple(texts) or (f"#{name}#",)
 
     def _find(self, asset: Summary, name: str) -> Iterator[Candidate]:
         group, dot, member = name.partition(".")
@@ -130,7 +131,8 @@ class Resolver:
             yield from self._variable(asset, name)
         elif name.startswith("$"):
             yield from self._project_default(name)
-        yield from self._passed(asset, name)
+        if passed := self._arguments.get((asset.id, name)):
+            yield from self._passed(passed)
 
     def _stated(self, value: Value, origin: str, asset: Summary) -> Iterator[Candidate]:
         if value.text == AS_PREDEFINED:  # A set's own name stands for the value set that a run chooses.
@@ -158,15 +160,11 @@ class Resolver:
                 texts = list(self.evaluate(sequence, value.text).texts)
             yield from (Candidate(text, "variable", value, sequence) for text in texts)
 
-    def _passed(self, asset: Summary, name: str) -> Iterator[Candidate]:
-        if asset.kind is Kind.PARAMETER_SET:
-            return
-        for caller, use in self.estate.users(asset):
-            for argument in use.arguments if use.via is Via.STAGE else ():
-                if argument.name == name:
-                    resolve = self.evaluate if caller.engine is Engine.SEQUENCE else self.expand
-                    for text in resolve(caller, argument.text).texts:
-                        yield Candidate(text, f"passed by {caller.name}", argument, caller)
+    def _passed(self, arguments: Iterable[tuple[Summary, Value]]) -> Iterator[Candidate]:
+        for caller, argument in arguments:
+            resolve = self.evaluate if caller.engine is Engine.SEQUENCE else self.expand
+            for text in resolve(caller, argument.text).texts:
+                yield Candidate(text, f"passed by {caller.name}", argument, caller)
 
 
 @remembered
@@ -174,7 +172,30 @@ def resolver_of(estate: Estate) -> Resolver:
     return Resolver(estate)
 
 
-def _joined(alternatives: list[list[str]]) -> list[str]:
+def _arguments_given(estate: Estate) -> dict[tuple[str, str], list[tuple[Summary, Value]]]:
+    """By the id of what is called and the name of its parameter."""
+    given = defaultdict(list)
+    for called in estate.assets:
+        for caller, use in estate.users(called):
+            for argument in use.arguments if use.arguments and use.via is Via.STAGE else ():
+                given[called.id, argument.name].append((caller, argument))
+    return dict(given)
+
+
+@lru_cache(maxsize=1024)
+def _split(text: str) -> tuple[str, ...]:
+    return tuple(REFERENCE.split(text))
+
+
+@lru_cache(maxsize=1024)
+def _filled(text: str, *values: Sequence[str]) -> Resolved:
+    """Jobs share connections and directories, and several checks ask about each."""
+    alternatives: list[Sequence[str]] = [[part] for part in _split(text)]
+    alternatives[1::2] = values
+    return _resolved(_joined(alternatives))
+
+
+def _joined(alternatives: Sequence[Sequence[str]]) -> list[str]:
     """Values pair up by position, as value sets do, so that each appears at least once and their number stays small."""
     return [
         "".join([texts[index] if index < len(texts) else texts[0] for texts in alternatives])

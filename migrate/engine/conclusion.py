@@ -2,8 +2,9 @@
 
 import fnmatch
 import re
-from collections import Counter
-from collections.abc import Iterator
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from itertools import chain
 from operator import attrgetter
 from typing import NamedTuple
 
@@ -19,6 +20,9 @@ from dsmigrate.plan.assessment import AssessedAsset, Assessment
 from dsmigrate.plan.readiness import inherit, own_readiness
 
 _ORDER = attrgetter("rule", "fingerprint", "message")
+_RULE, _FINGERPRINT, _CAUSE = attrgetter("rule"), attrgetter("fingerprint"), attrgetter("cause")
+_GRADE = ReportedFinding._fields.index("fix")
+"""Where `fix`, `fix_note` and `fix_applies` stand in a finding."""
 _WINDOWS_PATH = re.compile(r" (?:[A-Za-z]:[/\\]|\\\\|//)")
 
 
@@ -35,6 +39,7 @@ class Conclusion(NamedTuple):
 
 
 def conclude(survey: Survey[Scanned], checker: Checker) -> Conclusion:
+    """Only a detailed run leaves the survey fit to be concluded again; any other uses it up, to save memory."""
     run, catalogue = checker.run, checker.catalogue
     occurrences = distinct_designs(survey, run.workers)
     estate = Estate(
@@ -48,7 +53,7 @@ def conclude(survey: Survey[Scanned], checker: Checker) -> Conclusion:
         judge=_verdict,
     )
     migration = {name for name, active in catalogue.active.items() if active.rule.set is RuleSet.MIGRATION}
-    selected = {name for name, active in catalogue.active.items() if active.is_selected}
+    unselected = {name for name, active in catalogue.active.items() if not active.is_selected}
     assessment = Assessment(
         survey.files(lambda found: found.summary.gaps if isinstance(found, Checked) else ()),
         {name: catalogue.describe(name) for name in catalogue.active},
@@ -56,26 +61,35 @@ def conclude(survey: Survey[Scanned], checker: Checker) -> Conclusion:
         run.settings.plan,
     )
     waivers = _Waivers(catalogue)
-    proposals: list[Proposal] = []
+    grader = _Grader(estate, catalogue)
+    listed: list[list[ReportedFinding]] = []
+    lists_by_cause: dict[str, list[list[ReportedFinding]]] = defaultdict(list)
     for summary in estate.assets:
-        outcome = occurrences[summary.id][0].checked.outcome.copy()
+        outcome = occurrences[summary.id][0].checked.outcome
+        outcome = outcome.copy() if run.detailed else outcome
         rules = checker.rules_for(Summary, summary.kind, summary.engine, summary.generation)
         run_rules(rules, (summary, estate), summary, summary.base_id, outcome)
         _identify(outcome, summary)
         waivers.apply(outcome, summary)
-        offered = list(_grade(outcome, summary, estate, catalogue))
-        proposals += offered if run.detailed else ()
-        findings = sorted(outcome.findings, key=_ORDER)
-        unchecked = sorted(set(outcome.unchecked), key=str)
+        grader.grade(outcome, summary)
+        findings = outcome.findings
+        findings.sort(key=_FINGERPRINT)  # Two sorts by text are quicker than one by pairs.
+        findings.sort(key=_RULE)
+        unchecked = sorted(set(outcome.unchecked), key=str) if outcome.unchecked else []
         doubts = [item for item in unchecked if item.rule in migration or item.rule == EXPRESSIONS]
         is_known = not (summary.gaps or outcome.failures or any(not waivers.reason(d.rule, summary) for d in doubts))
         deciding = [finding for finding in findings if finding.rule in migration]
         assessment.assets.append(AssessedAsset(summary, own_readiness(deciding, is_known), unchecked, deciding))
-        assessment.findings += [finding for finding in findings if finding.rule in selected]
         assessment.failures += outcome.failures
-    _spell_causes_alike(assessment)
+        listed.append([finding for finding in findings if finding.rule not in unselected] if unselected else findings)
+        for cause in filter(None, set(map(_CAUSE, findings))):
+            lists_by_cause[cause] += listed[-1], deciding
+    for cause, spelling in _respellings(lists_by_cause):
+        for findings in lists_by_cause[cause]:
+            findings[:] = [f._replace(cause=spelling) if f.cause == cause else f for f in findings]
+    assessment.findings = list(chain.from_iterable(listed))
     inherit(assessment.assets, estate)
-    return Conclusion(assessment, proposals, occurrences)
+    return Conclusion(assessment, grader.proposals, occurrences)
 
 
 def _verdict(estate: Estate, routine: Summary) -> Verdict:
@@ -88,7 +102,7 @@ def _identify(outcome: Outcome, summary: Summary) -> None:
     """Give findings the design's own id, and number those that share a fingerprint in an order that lasts."""
     findings = outcome.findings
     is_variant = summary.id != summary.base_id
-    if not is_variant and len({finding.fingerprint for finding in findings}) == len(findings):
+    if not is_variant and len(set(map(_FINGERPRINT, findings))) == len(findings):
         return
     seen: Counter[str] = Counter()
     for position, finding in sorted(enumerate(findings), key=lambda pair: _ORDER(pair[1])):
@@ -100,38 +114,44 @@ def _identify(outcome: Outcome, summary: Summary) -> None:
             )
 
 
-def _spell_causes_alike(assessment: Assessment) -> None:
+def _respellings(causes: Iterable[str]) -> list[tuple[str, str]]:
     """Windows ignores letter case, so causes that name one Windows path are one cause."""
-    lists = [assessment.findings, *[asset.migration_findings for asset in assessment.assets]]
-    causes = {finding.cause for findings in lists for finding in findings if finding.cause}
     firsts: dict[str, str] = {}
-    respelt = {
-        cause: first
+    return [
+        (cause, first)
         for cause in sorted(filter(_WINDOWS_PATH.search, causes))
         if (first := firsts.setdefault(cause.lower(), cause)) != cause
-    }
-    for findings in lists if respelt else ():
-        findings[:] = [f._replace(cause=respelt[f.cause]) if f.cause in respelt else f for f in findings]
+    ]
 
 
-def _grade(outcome: Outcome, summary: Summary, estate: Estate, catalogue: Catalogue) -> Iterator[Proposal]:
-    for position, found in outcome.for_fixers.items():
-        finding = outcome.findings[position]
-        rule = catalogue.active[finding.rule]
-        if finding.waiver or rule.fix is None:
-            continue
-        try:
-            offer = rule.fix(found, summary, estate)
-        except Exception as error:
-            outcome.fail(f"{rule.name} (fixer)", summary, summary.id, error)
-            continue
-        if isinstance(offer, Fix):
-            applies = offer.safety in rule.grades_applied
-            finding = finding._replace(fix=offer.safety, fix_note=offer.description, fix_applies=applies)
-            yield Proposal(finding, offer)
-        else:
-            finding = finding._replace(fix_note=offer.reason)
-        outcome.findings[position] = finding
+class _Grader:
+    """Asks each finding's fixer what it would do."""
+
+    def __init__(self, estate: Estate, catalogue: Catalogue) -> None:
+        self.estate = estate
+        self.catalogue = catalogue
+        self.proposals: list[Proposal] = []
+        self._notes: dict[str, str] = {}  # Many findings have the same.
+
+    def grade(self, outcome: Outcome, summary: Summary) -> None:
+        findings, rules, is_detailed = outcome.findings, self.catalogue.active, self.catalogue.run.detailed
+        for position, found in outcome.for_fixers.items():
+            finding = findings[position]
+            rule = rules[finding.rule]
+            if finding.waiver or rule.fix is None:
+                continue
+            try:
+                offer = rule.fix(found, summary, self.estate)
+            except Exception as error:
+                outcome.fail(f"{rule.name} (fixer)", summary, summary.id, error)
+                continue
+            safety, note = (offer.safety, offer.description) if isinstance(offer, Fix) else (None, offer.reason)
+            fields = [*finding]
+            fields[_GRADE : _GRADE + 3] = safety, self._notes.setdefault(note, note), safety in rule.grades_applied
+            findings[position] = tuple.__new__(ReportedFinding, fields)  # In a third of the time of `_replace`.
+            if is_detailed and isinstance(offer, Fix):
+                self.proposals.append(Proposal(findings[position], offer))
+        outcome.for_fixers.clear()
 
 
 class _Waivers:

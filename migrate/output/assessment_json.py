@@ -1,9 +1,13 @@
 """An assessment as JSON. The same document serves as a baseline."""
 
+from collections.abc import Iterator, Sequence
 from typing import IO
 
-from dsmigrate.model import ReportedFinding
-from dsmigrate.output.documents import Row, file_rows, write_document
+from msgspec import Struct
+from msgspec.json import Encoder
+
+from dsmigrate.model import ReportedFinding, Safety, Scope, Severity
+from dsmigrate.output.documents import ROWS_AT_ONCE, Row, file_rows, write_document
 from dsmigrate.output.plan_tables import plan_document
 from dsmigrate.plan.assessment import AssessedAsset, Assessment
 from dsmigrate.plan.plan import plan_of
@@ -17,7 +21,7 @@ def write(assessment: Assessment, out: IO[bytes]) -> None:
         "files": file_rows(assessment.files),
         "failures": iter(assessment.failures),
         "assets": (_asset(asset, assessment) for asset in assessment.assets),
-        "findings": map(_finding, assessment.findings),
+        "findings": _findings(assessment.findings),
     }
     write_document(document, out)
 
@@ -39,24 +43,43 @@ def _asset(asset: AssessedAsset, assessment: Assessment) -> Row:
     }
 
 
-def _finding(finding: ReportedFinding) -> Row:
-    """There can be millions, so it unpacks the tuple at once, and spares orjson the enums."""
-    rule, severity, scope, asset, stage, link, message, file, member, line, fingerprint, *rest = finding
-    cause, unverified, fix, fix_note, _, waiver, in_baseline = rest
-    return {
-        "rule": rule,
-        "severity": str(severity),
-        "scope": str(scope),
-        "asset": asset,
-        "stage": stage,
-        "link": link,
-        "message": message,
-        "location": {"file": file, "member": member, "line": line},
-        "fix": fix and str(fix),
-        "fix_note": fix_note or None,
-        "cause": cause or None,
-        "unverified": unverified,
-        "waiver": waiver,
-        "in_baseline": in_baseline,
-        "fingerprint": fingerprint,
-    }
+class _Location(Struct, gc=False):
+    file: str
+    member: str | None
+    line: int
+
+
+class _Finding(Struct, gc=False):
+    """There can be millions, and a struct is built and encoded in half the time of a dictionary."""
+
+    rule: str
+    severity: Severity
+    scope: Scope
+    asset: str
+    stage: str | None
+    link: str | None
+    message: str
+    location: _Location
+    fix: Safety | None
+    fix_note: str | None
+    cause: str | None
+    unverified: bool
+    waiver: str | None
+    in_baseline: bool
+    fingerprint: str
+
+
+def _findings(findings: Sequence[ReportedFinding]) -> Iterator[bytes]:
+    encoder = Encoder(enc_hook=str)  # The hook gives a secret its masked text.
+    for start in range(0, len(findings), ROWS_AT_ONCE):
+        rows = [
+            _Finding(
+                rule, severity, scope, asset, stage, link, message, _Location(file, member, line),
+                fix, fix_note or None, cause or None, unverified, waiver, in_baseline, fingerprint,
+            )
+            for (
+                rule, severity, scope, asset, stage, link, message, file, member, line, fingerprint,
+                cause, unverified, fix, fix_note, _, waiver, in_baseline,
+            ) in findings[start : start + ROWS_AT_ONCE]
+        ]  # fmt: skip
+        yield encoder.encode_lines(rows).replace(b"\n", b",\n")[:-2]

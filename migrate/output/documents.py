@@ -11,12 +11,13 @@ from dsmigrate.plan.assessment import InputFile
 from dsmigrate.plan.baseline import SCHEMA_VERSION
 
 Row = dict[str, Any]
+ROWS_AT_ONCE = 128
 
 
 def _plain(value: Any) -> Any:
-    if attrs.has(type(value)):
-        return attrs.asdict(value, recurse=False)
-    return value._asdict() if hasattr(value, "_asdict") else sorted(value)
+    if hasattr(value, "_asdict"):
+        return value._asdict()
+    return attrs.asdict(value, recurse=False) if attrs.has(type(value)) else sorted(value)
 
 
 def encode(value: Any) -> bytes:
@@ -24,12 +25,12 @@ def encode(value: Any) -> bytes:
 
 
 def write_value(value: Any, out: IO[bytes]) -> None:
-    """An iterator is a list of rows; a mapping that holds one is opened up to reach it."""
+    """An iterator is a list of rows, or of runs of encoded ones; a mapping that holds one is opened up to reach it."""
     if isinstance(value, Iterator):
         separator = b"[\n"
-        while rows := list(islice(value, 200)):
+        for first in value:
             out.write(separator)
-            out.write(_lines(rows))
+            out.write(first if isinstance(first, bytes) else _lines([first, *islice(value, ROWS_AT_ONCE - 1)]))
             separator = b",\n"
         out.write(b"[]" if separator == b"[\n" else b"\n]")
     elif isinstance(value, Mapping) and _holds_rows(value):

@@ -76,7 +76,7 @@ class AssessedAsset:
 
     @property
     def size(self) -> Size:
-        return next(iter(sizes.of(self.summary)), Size())
+        return found[0] if (found := sizes.of(self.summary)) else Size()
 
 
 @define(slots=False, repr=False)
@@ -105,7 +105,8 @@ class Assessment:
                 self.findings[position] = finding._replace(in_baseline=True)
 
     def fails(self, threshold: Severity) -> bool:
-        return any(finding.fails(threshold) for finding in self.findings)
+        severe = {severity for severity in Severity if severity.reaches(threshold)}
+        return any(finding.fails(threshold) for finding in self.findings if finding.severity in severe)
 
     @property
     def is_complete(self) -> bool:

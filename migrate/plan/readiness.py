@@ -2,7 +2,7 @@
 
 from collections import Counter, deque
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from itertools import filterfalse
+from itertools import filterfalse, product
 
 from dsmigrate.analysis.estate import Estate
 from dsmigrate.analysis.memo import remembered
@@ -15,27 +15,34 @@ from dsmigrate.plan.records import Counts
 _IN_THE_WAY = frozenset({Severity.BLOCKER, Severity.ACTION})
 
 
+def _state(severity: Severity, scope: Scope, fix_applies: bool) -> Readiness:
+    if severity not in _IN_THE_WAY:
+        return Readiness.READY
+    if severity is Severity.BLOCKER:
+        return Readiness.FIXABLE if fix_applies else Readiness.BLOCKED
+    if scope is Scope.ESTATE:
+        return Readiness.SETUP
+    return Readiness.FIXABLE if fix_applies else Readiness.MANUAL
+
+
+_RANKS = {key: READINESS_RANK[_state(*key)] for key in product(Severity, Scope, (False, True))}
+_BY_RANK = tuple(READINESS_RANK)
+_READY, _UNKNOWN = READINESS_RANK[Readiness.READY], READINESS_RANK[Readiness.UNKNOWN]
+
+
 def own_readiness(findings: Iterable[ReportedFinding], is_known: bool) -> Readiness:
-    states = {*map(_state, _obstacles(findings)), Readiness.READY if is_known else Readiness.UNKNOWN}
-    return min(states, key=READINESS_RANK.__getitem__)
-
-
-def _obstacles(findings: Iterable[ReportedFinding]) -> list[ReportedFinding]:
-    return [finding for finding in findings if finding.severity in _IN_THE_WAY and not finding.waiver]
+    ranks = [_RANKS[f.severity, f.scope, f.fix_applies] for f in findings if not f.waiver]
+    ranks.append(_READY if is_known else _UNKNOWN)
+    return _BY_RANK[min(ranks)]
 
 
 @remembered
 def obstacles_of(assessment: Assessment) -> dict[str, list[ReportedFinding]]:
     """By asset: the findings that keep it from being ready."""
-    return {asset.id: _obstacles(asset.migration_findings) for asset in assessment.assets}
-
-
-def _state(finding: ReportedFinding) -> Readiness:
-    if finding.severity is Severity.BLOCKER:
-        return Readiness.FIXABLE if finding.fix_applies else Readiness.BLOCKED
-    if finding.scope is Scope.ESTATE:
-        return Readiness.SETUP
-    return Readiness.FIXABLE if finding.fix_applies else Readiness.MANUAL
+    return {
+        asset.id: [f for f in asset.migration_findings if f.severity in _IN_THE_WAY and not f.waiver]
+        for asset in assessment.assets
+    }
 
 
 def inherit(assets: Sequence[AssessedAsset], estate: Estate) -> None:
@@ -48,13 +55,13 @@ def inherit(assets: Sequence[AssessedAsset], estate: Estate) -> None:
 
 def _reflect_calls(assets: Sequence[AssessedAsset]) -> None:
     """A routine's findings stand where it is called, yet it must not read as ready while they do."""
-    routines = {
-        (asset.summary.project, f"routine {asset.name}"): asset for asset in assets if asset.kind is Kind.ROUTINE
-    }
+    routines = {(a.summary.project, f"routine {a.name}"): a for a in assets if a.kind is Kind.ROUTINE}
+    causes = {cause for _, cause in routines}
     for caller in assets if routines else ():
-        for finding in _obstacles(caller.migration_findings):
-            if routine := routines.get((caller.summary.project, finding.cause)):
-                routine.readiness = min(routine.readiness, _state(finding), key=READINESS_RANK.__getitem__)
+        for finding in caller.migration_findings:
+            if finding.cause in causes and (routine := routines.get((caller.summary.project, finding.cause))):
+                states = routine.readiness, own_readiness([finding], True)
+                routine.readiness = min(states, key=READINESS_RANK.__getitem__)
 
 
 def _held_back(own: Mapping[str, Readiness], estate: Estate) -> Iterator[tuple[str, Readiness, str]]:

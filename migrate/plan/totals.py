@@ -1,6 +1,8 @@
 """The counts that every output shows, made once so that they agree."""
 
 from collections import Counter
+from itertools import groupby
+from operator import attrgetter
 from typing import NamedTuple
 
 from dsmigrate.analysis.memo import remembered
@@ -49,12 +51,14 @@ class Totals(NamedTuple):
 
 @remembered
 def totals_of(assessment: Assessment) -> Totals:
-    standing = [finding for finding in assessment.findings if not finding.waiver]
-    groups = Counter([(finding.rule, finding.severity, finding.fix) for finding in standing])
-    assets_by_rule = Counter([rule for rule, _ in {(finding.rule, finding.asset) for finding in standing}])
+    findings = assessment.findings
+    groups = Counter(map(attrgetter("rule", "severity", "fix", "waiver"), findings))
+    runs = groupby(findings, attrgetter("rule", "asset", "waiver"))
+    assets_by_rule = Counter([rule for (rule, _, waiver), _ in runs if not waiver])
     by_rule: dict[str, Counter[Severity | Safety | None]] = {}
-    for (rule, severity, fix), count in groups.items():
-        by_rule.setdefault(rule, Counter()).update({severity: count, fix: count})
+    for (rule, severity, fix, waiver), count in groups.items():
+        if not waiver:
+            by_rule.setdefault(rule, Counter()).update({severity: count, fix: count})
     rules = [
         RuleTotal(
             rule,
@@ -66,6 +70,7 @@ def totals_of(assessment: Assessment) -> Totals:
         )
         for rule, counts in by_rule.items()
     ]
+    standing = sum(total.findings for total in rules)
     files = Counter(file.status for file in assessment.files)
     kinds = Counter(asset.kind for asset in assessment.assets)
     jobs = Counter(asset.readiness for asset in assessment.assets if asset.kind in JOBS)
@@ -77,10 +82,10 @@ def totals_of(assessment: Assessment) -> Totals:
         jobs.total(),
         {readiness: jobs[readiness] for readiness in READINESS_MEANINGS},
         {readiness: assets[readiness] for readiness in READINESS_MEANINGS},
-        len(standing),
+        standing,
         {severity: sum(counts[severity] for counts in by_rule.values()) for severity in Severity},
         sorted(rules, key=lambda total: (SEVERITY_RANK[total.severity], -total.findings, total.rule)),
-        len(assessment.findings) - len(standing),
-        sum(not finding.in_baseline for finding in standing) if assessment.baseline else len(standing),
+        len(findings) - standing,
+        sum(not (f.waiver or f.in_baseline) for f in findings) if assessment.baseline else standing,
         sum(len(asset.unchecked) for asset in assessment.assets),
     )

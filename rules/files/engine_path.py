@@ -12,6 +12,8 @@ mounted in the same place.
 """
 
 from collections.abc import Iterator
+from functools import lru_cache
+from sys import intern
 from typing import NamedTuple
 
 from dsmigrate.analysis.estate import Estate
@@ -30,29 +32,33 @@ class Subject(NamedTuple):
 
 @rule(RuleSet.MIGRATION, Severity.ACTION)
 def check(asset: Summary, estate: Estate) -> Iterator[Finding[Subject]]:
-    by_root: dict[tuple[Address, str], WrittenPath] = {}
-    by_value: dict[Address, list[str]] = {}
+    by_value: dict[Address, list[WrittenPath]] = {}
     for found in old_paths(asset, estate):
-        address = found.at.address
-        by_root.setdefault((address, identity(root_of(found.path))), found)
-        by_value.setdefault(address, []).append(found.path)
-    for (address, key), found in by_root.items():
-        root = root_of(found.path)
-        within = "" if identity(found.path) == key else f"in {root} "
-        where = "a Windows path" if is_windows(found.path) else f"{within}on the old engine"
-        yield Finding(
-            found.at,
-            f"{_holder(found.at, found.place)} names {found.path}, {where}",
-            Subject(found, tuple(by_value[address])),
-            scope=Scope.ESTATE,
-            cause=f"directory {root}",
-            key=f"{address[1]} {key}" if address[0] == "value_sets" else key,
-        )
+        by_value.setdefault(found.at.address, []).append(found)
+    for address, written in by_value.items():
+        paths, keys = tuple([found.path for found in written]), set()
+        for found in written:
+            at, path, place = found
+            key, cause, where = _root(path)
+            if key not in keys:
+                keys.add(key)
+                key = f"{address[1]} {key}" if address[0] == "value_sets" else key
+                message = f"{_holder(at, place)} names {path}, {where}"
+                yield Finding(at, message, Subject(found, paths), None, Scope.ESTATE, cause, key)
     for value in file_paths(asset):
         path = value.text.strip()
         if "\\" in path and value.references and not is_absolute(path):
             message = f"{value.owner.stage} has a backslash in {path}, which is no separator on Linux"
             yield Finding(value, message, Subject(WrittenPath(value, path, Place.FILE)), key="backslash")
+
+
+@lru_cache(maxsize=1024)
+def _root(path: str) -> tuple[str, str, str]:
+    """The directory that holds a path: as a key, as a cause, and in words."""
+    root = root_of(path)
+    within = "" if identity(path) == identity(root) else f"in {root} "
+    where = "a Windows path" if is_windows(path) else f"{within}on the old engine"
+    return identity(root), intern(f"directory {root}"), where
 
 
 def _holder(at: Value, place: Place) -> str:
