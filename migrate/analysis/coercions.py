@@ -4,7 +4,17 @@ from collections.abc import Iterator
 
 from dsmigrate.analysis.expressions import expressions_of
 from dsmigrate.analysis.facts import Result, function
-from dsmigrate.language.expression import Call, Conditional, Name, Node, Number, Operation, String, Subscript, walk
+from dsmigrate.language.expression import (
+    Call,
+    Conditional,
+    Expression,
+    Name,
+    Node,
+    Number,
+    Operation,
+    String,
+    Subscript,
+)
 from dsmigrate.model import Job, ParameterType
 from dsmigrate.model.views.activities import UserVariables
 
@@ -62,9 +72,9 @@ class Types:
             case _:
                 return None
 
-    def coercions(self, root: Node) -> Iterator[str]:
+    def coercions(self, expression: Expression) -> Iterator[str]:
         """Each one in words."""
-        for node in walk(root):
+        for node in expression.nodes:
             if isinstance(node, Operation):
                 types = set(map(self.of, node.operands))
                 if node.operator in _ORDERINGS and types == {TEXT, NUMBER}:

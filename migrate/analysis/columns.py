@@ -27,7 +27,7 @@ Mapping = tuple[Column, Column]
 @remembered
 def mappings(stage: Stage) -> dict[str, list[Mapping]]:
     """By the id of the output link."""
-    return {link.id: _mappings(stage, link) if stage.inputs else [] for link in stage.outputs}
+    return {link.id: _mappings(stage, link) if stage.inputs and link.columns else [] for link in stage.outputs}
 
 
 def _mappings(stage: Stage, link: Link) -> list[Mapping]:
@@ -86,11 +86,12 @@ def unused_columns(job: Job) -> set[int]:
 
 def _uses_only_what_it_names(stage: Stage) -> bool:
     compares_whole_rows = type(stage) is KeyedStage
-    if not isinstance(stage, MappingStage) or not stage.outputs or compares_whole_rows or isinstance(stage, Peek):
+    if not stage.outputs or not isinstance(stage, MappingStage) or compares_whole_rows or isinstance(stage, Peek):
         return False
-    return not any(
-        link.type is LinkType.REJECT or link.propagates_columns or not link.columns for link in stage.outputs
-    )
+    for link in stage.outputs:
+        if not link.columns or link.propagates_columns or link.type is LinkType.REJECT:
+            return False
+    return True
 
 
 def _columns_read(stage: Stage, job: Job) -> list[Column] | None:

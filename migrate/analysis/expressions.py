@@ -1,5 +1,6 @@
 """The parsed expressions of a stage or job."""
 
+from collections import defaultdict
 from typing import NamedTuple
 
 from dsmigrate.analysis.facts.functions import Function, function
@@ -32,23 +33,23 @@ def dialect_of(kind: Kind) -> Dialect:
 
 @remembered
 def expressions_of(job: Job) -> Expressions:
-    found = Expressions([], [], [], {}, set())
+    parsed, computed, unchecked, by_stage, unread_stages = found = Expressions([], [], [], defaultdict(list), set())
     dialect = dialect_of(job.kind)
-    for stage in job.stages:
-        own = found.by_stage[stage.id] = []
-        for value in filter(None, stage.expressions()):
+    for stage in job.stages if job.expressions else ():
+        for value in stage.expressions():
             try:
-                own.append(Parsed(value, parse(parsable_text(value), dialect)))
+                each = Parsed(value, parse(parsable_text(value), dialect))
             except ParseError as error:
-                found.unchecked.append(Unchecked(value, f"the expression for {value.name} does not parse: {error}"))
-                found.unread_stages.add(stage.id)
-        found.parsed.extend(own)
-    found.computed.extend([each for each in found.parsed if _is_computed(each.expression.root)])
+                if value:
+                    unchecked.append(Unchecked(value, f"the expression for {value.name} does not parse: {error}"))
+                    unread_stages.add(stage.id)
+                continue
+            parsed.append(each)
+            by_stage[stage.id].append(each)
+            root = each.expression.root
+            if type(root) is not Name or root.name[0] == "@":
+                computed.append(each)
     return found
-
-
-def _is_computed(root: Node) -> bool:
-    return type(root) is not Name or root.name[0] == "@"
 
 
 @remembered
@@ -56,6 +57,8 @@ def builtins_used(job: Job) -> list[tuple[Value, Function]]:
     """Each expression, with every built-in function and system variable that it uses, once."""
     used = []
     for value, expression in expressions_of(job).computed:
+        if not expression.calls and "@" not in expression.text:
+            continue
         names = {call.name.lower() for call in expression.calls}
         if "@" in expression.text:
             names.update(node.name.lower() for node in expression.names if node.name[0] == "@")

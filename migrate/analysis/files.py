@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from dsmigrate.analysis.data_uses import Access, FileUse, Storage
 from dsmigrate.analysis.expressions import expressions_of
+from dsmigrate.analysis.memo import remembered
 from dsmigrate.analysis.path_text import identity
 from dsmigrate.analysis.summary import summarised
 from dsmigrate.model import Engine, Job, Stage, Value
@@ -71,6 +72,11 @@ def other_paths(job: Job) -> Iterator[Value]:
             yield from stage.working_paths
 
 
-def flow_identity(use: FileUse) -> str:
-    """What two uses of one file share within a job, where a parameter has one value. Empty for a device."""
-    return "" if use.path.startswith("/dev/") else identity(use.path)
+@remembered
+def repeated_files(job: Job) -> list[list[FileUse]]:
+    """The uses of each file that a job names more than once. Within a job, a parameter has one value."""
+    uses: dict[str, list[FileUse]] = {}
+    for use in file_uses(job):
+        if not use.path.startswith("/dev/"):
+            uses.setdefault(identity(use.path), []).append(use)
+    return [group for group in uses.values() if len(group) > 1]

@@ -1,12 +1,16 @@
 """Work that many rules share is done once for an asset."""
 
+import re
 from collections.abc import Callable
-from functools import wraps
+from functools import cache, wraps
 from typing import Any, TypeVar
 
 Holder = TypeVar("Holder")
 Index = TypeVar("Index")
 Result = TypeVar("Result")
+
+compiled: Callable[[str], re.Pattern[str]] = cache(re.compile)
+"""For the patterns in a rule's options. The cache in `re` takes longer to ask than a name takes to match."""
 
 
 def remembered(function: Callable[[Holder], Result]) -> Callable[[Holder], Result]:

@@ -1,10 +1,7 @@
 """How large and intricate a design is, and what its copies share."""
 
-from collections import Counter
 from collections.abc import Iterable, Iterator
 from hashlib import blake2b
-from itertools import chain
-from operator import attrgetter
 from typing import NamedTuple
 
 from dsmigrate.analysis.summary import summarised
@@ -13,8 +10,7 @@ from dsmigrate.model import Job, Link, Stage
 EXPRESSIONS_PER_POINT = 5
 COLUMNS_PER_POINT = 100
 CODE_LINES_PER_POINT = 10
-_COLUMN_TEXTS = attrgetter("name", "type", "format", "derivation", "lookup_key")
-_COLUMN_NUMBERS = attrgetter("precision", "scale", "nullable", "key", "extended", "level", "occurs")
+_new_digest = blake2b(digest_size=12).copy
 
 
 class Size(NamedTuple):
@@ -45,7 +41,10 @@ def sizes(job: Job) -> Iterator[Size]:
 
 @summarised(Job)
 def stage_types(job: Job) -> Iterable[tuple[str, int]]:
-    return Counter([stage.type for stage in job.stages]).items()
+    counts: dict[str, int] = {}  # A `Counter` costs five times as much for so few.
+    for stage in job.stages:
+        counts[stage.type] = counts.get(stage.type, 0) + 1
+    return counts.items()
 
 
 @summarised(Job)
@@ -63,37 +62,49 @@ def signatures(job: Job) -> Iterator[bytes]:
         return
     stages = {stage.id: _stage_digest(stage) for stage in job.stages}
     links = [stages.get(link.source.stage_id, b"") + stages.get(link.target.stage_id, b"") for link in job.links]
-    settings = [
-        job.kind,
-        job.properties.text("JobControlCode"),
-        *[f"{call.when} {call.name} {call.argument.text}" for call in job.subroutines],
-        *sorted([f"{parameter.name}={parameter.default}" for parameter in job.parameters]),
-    ]
-    yield _digest(b"".join([*sorted(stages.values()), *sorted(links)]).hex() + "\0".join(settings))
+    texts = [b"".join(sorted(stages.values()) + sorted(links)).hex(), job.kind, job.properties.text("JobControlCode")]
+    for call in job.subroutines:
+        texts += call.when, call.name, call.argument.text
+    if job.parameters:
+        texts += sorted([f"{parameter.name}={parameter.default}" for parameter in job.parameters])
+    yield _digest("\0".join(texts))
 
 
 def _stage_digest(stage: Stage) -> bytes:
     texts = [stage.type]
     for properties in stage.all_properties:
-        keys = sorted(properties.texts)
-        texts += keys
-        texts += map(properties.texts.__getitem__, keys)
+        if table := properties.texts:
+            keys = sorted(table)
+            texts += keys
+            texts += map(table.__getitem__, keys)
     for argument in stage.arguments:
         texts += argument.name, argument.text
     for variable in stage.variables:
         texts += variable.name, variable.initial.text, variable.expression.text
-    texts += map(_columns, stage.outputs)
-    text = "\0".join(texts).replace(f"{stage.name}.$", "\1.$")
-    for position, link in sorted(enumerate(stage.inputs), key=lambda pair: -len(pair[1].name)):
+    for link in stage.outputs:
+        texts.append(_columns(link))
+    text = "\0".join(texts)
+    if "$" in text:
+        text = text.replace(f"{stage.name}.$", "\1.$")
+    inputs: Iterable[tuple[int, Link]] = enumerate(stage.inputs)
+    if len(stage.inputs) > 1:
+        inputs = sorted(inputs, key=lambda pair: -len(pair[1].name))
+    for position, link in inputs:
         text = text.replace(f"{link.name}.", f"\1{position}.")
     return _digest(text)
 
 
 def _columns(link: Link) -> str:
-    numbers = hash(tuple(map(_COLUMN_NUMBERS, link.columns)))  # Unlike a text's, it is the same in every process.
-    texts = chain.from_iterable(map(_COLUMN_TEXTS, link.columns))
-    return "\0".join([link.type, str(numbers), *texts]).replace(f"{link.name}.", "\1.")
+    texts: list[str] = [link.type]
+    numbers: list[int] = []
+    for c in link.columns:
+        texts += c.name, c.type, c.format, c.derivation, c.lookup_key
+        numbers += c.precision, c.scale, c.nullable, c.key, c.extended, c.level, c.occurs
+    texts.append(str(hash(tuple(numbers))))  # Unlike a text's, it is the same in every process.
+    return "\0".join(texts).replace(f"{link.name}.", "\1.")
 
 
 def _digest(text: str) -> bytes:
-    return blake2b(text.encode(errors="replace"), digest_size=12).digest()
+    digest = _new_digest()
+    digest.update(text.encode("utf-8", "replace"))
+    return digest.digest()

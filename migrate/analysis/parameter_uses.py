@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from dsmigrate.analysis.expressions import expressions_of
 from dsmigrate.analysis.summary import summarised
-from dsmigrate.model import Element, Job, Kind, Value
+from dsmigrate.model import Job, Kind, Value
 
 _WORD = re.compile(r"\$?\w+(?:\.\$?\w+)?")
 _OSH_REFERENCE = re.compile(r'\[&"?(\$?[\w.$]+)"?\]')
@@ -38,16 +38,23 @@ def parameter_uses(job: Job) -> Iterator[ParameterUse]:
     declared = {parameter.name for parameter in job.parameters}
     expressions = expressions_of(job)
     for value, expression in expressions.parsed:
-        for name in {parameter_name(node.name, job.kind): None for node in expression.names}:
-            if name.partition(".")[0] in declared:
-                yield ParameterUse(name, value, Syntax.EXPRESSION)
-    opaque: list[tuple[Element | None, re.Pattern[str]]] = [(item.at, _WORD) for item in expressions.unchecked]
-    opaque.append((job.job_control, _WORD))
-    opaque += [(value, _OSH_REFERENCE) for value in job.properties_containing("[&")]
-    for at, pattern in opaque:
-        if isinstance(at, Value):
-            names = (name for name in dict.fromkeys(pattern.findall(at.text)) if name.partition(".")[0] in declared)
-            yield from (ParameterUse(name, at, Syntax.OPAQUE) for name in names)
+        if expression.names:
+            for name in {parameter_name(node.name, job.kind): None for node in expression.names}:
+                if name.partition(".")[0] in declared:
+                    yield ParameterUse(name, value, Syntax.EXPRESSION)
+    for at, pattern in _opaque_texts(job):
+        names = (name for name in dict.fromkeys(pattern.findall(at.text)) if name.partition(".")[0] in declared)
+        yield from (ParameterUse(name, at, Syntax.OPAQUE) for name in names)
+
+
+def _opaque_texts(job: Job) -> Iterator[tuple[Value, re.Pattern[str]]]:
+    for item in expressions_of(job).unchecked:
+        if isinstance(item.at, Value):
+            yield item.at, _WORD
+    if code := job.job_control:
+        yield code, _WORD
+    for value in job.properties_containing("[&"):
+        yield value, _OSH_REFERENCE
 
 
 def parameter_name(written: str, kind: Kind) -> str:

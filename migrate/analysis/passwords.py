@@ -60,9 +60,9 @@ def _place(value: Value, asset: Asset) -> str:
     return f"{name} of {value.owner.stage or asset.name}"
 
 
-def _holds_secret(expression: str) -> bool:
+def _gives_secret(expression: Secret) -> bool:
     """All literals are masked where an expression gives a password, but a routine's argument may only look it up."""
-    return isinstance(expression, Secret) and ("(" not in expression or isinstance(mask(reveal(expression)), Secret))
+    return "(" not in expression or isinstance(mask(reveal(expression)), Secret)
 
 
 def _other_secrets(asset: Asset) -> Iterator[tuple[Value, str]]:
@@ -77,7 +77,7 @@ def _other_secrets(asset: Asset) -> Iterator[tuple[Value, str]]:
             yield Value(asset.owner, asset.line, name, text, (name,)), f"the description of {asset.name}"
     if isinstance(asset, Job):
         for value in (*asset.expressions, *[argument for stage in asset.stages for argument in stage.arguments]):
-            if _holds_secret(value.text):
+            if isinstance(value.text, Secret) and _gives_secret(value.text):
                 yield value, _place(value, asset)
         for note in asset.annotations:
             if isinstance(note.text, Secret):

@@ -1,6 +1,7 @@
 """Every place where an asset calls a routine, IBM's own included, and the jobs that BASIC runs."""
 
 import itertools
+import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from enum import StrEnum
@@ -14,13 +15,14 @@ from dsmigrate.analysis.memo import remembered
 from dsmigrate.analysis.summary import summarised
 from dsmigrate.language.basic import CallSite, constant, parse_program, pieces
 from dsmigrate.language.expression import Call, Expression, Name, Node, ParseError, parse
-from dsmigrate.model import Asset, Engine, Generation, Job, Kind, Routine, Value
+from dsmigrate.model import Asset, Engine, Generation, Job, Kind, Routine, Stage, Value
 from dsmigrate.model.assets import subroutines
 from dsmigrate.model.views.activities import CommandActivity, RoutineActivity
 from dsmigrate.model.views.transformers import Transformer
 
 _SHIPPED = frozenset({FunctionKind.ROUTINE, FunctionKind.SUBROUTINE, FunctionKind.TRANSFORM})
 _RUN_A_JOB = frozenset({"dsattachjob", "utilityrunjob", "dsu.utilityrunjob", "dsx.utilityrunjob"})
+_NAMED_BY_ARGUMENT = re.compile("subr(?!outine)|dsattachjob|utilityrunjob")
 _OWN_JOB = frozenset({"dsj.me", "dsjobname", "dsjobcontroller"})
 
 
@@ -64,7 +66,7 @@ def basic_code(asset: Asset) -> Value | None:
 def _call_sites(asset: Asset) -> Sequence[CallSite]:
     if code := basic_code(asset):
         with suppress(ParseError):  # The rules on routines and on job control code report it.
-            return parse_program(code.text).calls()
+            return parse_program(code.text).calls(follows_values=bool(_NAMED_BY_ARGUMENT.search(code.text.lower())))
     return ()
 
 
@@ -78,7 +80,7 @@ def routine_calls(asset: Asset) -> Iterator[RoutineCall]:
         yield from _in_subroutines(asset)
         if asset.engine is Engine.SEQUENCE:
             yield from _in_activities(asset)
-        if asset.kind is not Kind.PIPELINE:
+        if expressions_of(asset).computed and asset.kind is not Kind.PIPELINE:
             yield from _in_expressions(asset)
         if asset.engine is Engine.PARALLEL:
             yield from _in_triggers(asset)
@@ -123,15 +125,15 @@ def origin_of(routine: str) -> Origin:
 
 
 def _in_subroutines(job: Job) -> Iterator[RoutineCall]:
-    in_stages = [call for stage in job.stages if _runs_basic(job, stage.type) for call in subroutines(stage.properties)]
+    in_stages = [call for stage in _basic_stages(job) for call in subroutines(stage.properties)]
     for call in (*job.subroutines, *in_stages):
         scripts = placeholders.scripts_called(call.argument.text) if job.generation is Generation.NEXTGEN else ()
         for name in scripts or [call.name]:
             yield _named(call.routine, name, Site(call.when), (call.argument,))
 
 
-def _runs_basic(job: Job, stage_type: str) -> bool:
-    return job.engine is Engine.SERVER or stage_type == "PxSVTransformer"
+def _basic_stages(job: Job) -> Sequence[Stage]:
+    return job.stages if job.engine is Engine.SERVER else [s for s in job.stages if s.type == "PxSVTransformer"]
 
 
 def _in_triggers(job: Job) -> Iterator[RoutineCall]:
@@ -181,7 +183,7 @@ def _is_in_basic_stage(job: Job, value: Value, places: frozenset[Place]) -> bool
 
 @remembered
 def _basic_transformers(job: Job) -> set[str]:
-    return {stage.name for stage in job.stages if _runs_basic(job, stage.type)}
+    return {stage.name for stage in _basic_stages(job)}
 
 
 def _in_expression(value: Value, expression: Expression, call: Call, origin: Origin) -> RoutineCall:

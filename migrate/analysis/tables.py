@@ -52,7 +52,7 @@ def database_name(column: str) -> str:
 
 @remembered
 def database_stages(job: Job) -> list[Connector]:
-    return [stage for stage in job.stages_of(Connector) if stage.is_database]
+    return [stage for stage in job.stages if isinstance(stage, Connector) and stage.is_database]
 
 
 @summarised(Job)

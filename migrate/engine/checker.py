@@ -24,11 +24,20 @@ class Checked(NamedTuple):
 Scanned = Checked | ProjectDefaults | Damage
 
 
+class _Work(NamedTuple):
+    """What there is to do for one sort of asset."""
+
+    parts: list[Part[Any]]
+    rules: list[Configured]
+    element_rules: dict[type, list[Configured]]
+    """By the view of a stage, or `Link`. Filled as they are met."""
+
+
 class Checker:
     def __init__(self, run: Run) -> None:
         self.run = run
         self.catalogue = Catalogue(run)
-        self._parts: dict[tuple[type, Engine | None], list[Part[Any]]] = {}
+        self._work: dict[tuple[type, Kind, Engine | None, Generation], _Work] = {}
         self._rules: dict[tuple[type, Kind, Engine | None, Generation], list[Configured]] = {}
 
     def __reduce__(self) -> tuple[type["Checker"], tuple[Run]]:
@@ -47,34 +56,38 @@ class Checker:
             ]
         return self._rules[key]
 
-    def _parts_of(self, asset: Asset) -> list[Part[Any]]:
-        key = type(asset), asset.engine if isinstance(asset, Job) else None
-        if key not in self._parts:
+    def _work_for(self, asset: Asset, engine: Engine | None) -> _Work:
+        key = type(asset), asset.kind, engine, asset.generation
+        if (work := self._work.get(key)) is None:
             wanted = (part for part in PARTS.values() if self.run.detailed or not part.is_detail)
-            self._parts[key] = [part for part in wanted if part.applies_to(asset)]
-        return self._parts[key]
+            work = self._work[key] = _Work([p for p in wanted if p.applies_to(asset)], self.rules_for(*key), {})
+        return work
 
     def check(self, asset: Asset) -> Checked:
-        outcome = Outcome()
-        context = asset.kind, asset.engine if isinstance(asset, Job) else None, asset.generation
+        outcome, asset_id = Outcome(), asset.id
+        engine = asset.engine if isinstance(asset, Job) else None
+        wanted, own_rules, element_rules = self._work_for(asset, engine)
         if type(asset) is not Asset or not asset.gaps:  # The stand-in for a damaged asset has nothing to check.
-            run_rules(self.rules_for(type(asset), *context), (asset,), asset, asset.id, outcome)
+            run_rules(own_rules, (asset,), asset, asset_id, outcome)
         if isinstance(asset, Job):
-            asset_id = asset.id
             for element in (*asset.stages, *asset.links):
-                run_rules(self.rules_for(type(element), *context), (element, asset), asset, asset_id, outcome)
-            outcome.unchecked += [
-                ReportedUnchecked(EXPRESSIONS, at.owner.stage, at.owner.link, unchecked.reason, at.location)
-                for unchecked in expressions_of(asset).unchecked
-                for at in [unchecked.at]
-            ]
+                view = type(element)
+                if view not in element_rules:
+                    element_rules[view] = self.rules_for(view, asset.kind, engine, asset.generation)
+                if rules := element_rules[view]:
+                    run_rules(rules, (element, asset), asset, asset_id, outcome)
+            for unchecked in expressions_of(asset).unchecked:
+                at, reason = unchecked.at, unchecked.reason
+                outcome.unchecked.append(
+                    ReportedUnchecked(EXPRESSIONS, at.owner.stage, at.owner.link, reason, at.location)
+                )
         parts = {}
-        for part in self._parts_of(asset):
+        for part in wanted:
             try:
                 if items := part(asset):
                     parts[part.name] = items
             except Exception as error:
-                outcome.fail(part.name, asset, asset.id, error)
+                outcome.fail(part.name, asset, asset_id, error)
         return Checked(summarise(asset, parts), outcome)
 
 

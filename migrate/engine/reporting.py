@@ -16,6 +16,8 @@ _HEAVY = Asset, Stage, Link
 _UNGRADED = tuple(ReportedFinding._field_defaults.values())[2:]
 _as_finding = partial(tuple.__new__, ReportedFinding)
 """Twice as fast as calling the class."""
+_new_digest = blake2b(digest_size=10).copy
+"""Likewise."""
 
 
 @define
@@ -36,7 +38,7 @@ class Outcome:
         return Outcome([*self.findings], {**self.for_fixers}, [*self.unchecked], [*self.failures])
 
     def add(self, rule: Configured, asset_id: str, results: Iterable[Finding[Any] | Unchecked]) -> None:
-        name, findings = rule.name, self.findings
+        name, findings, fixer, forced, usual = rule.name, self.findings, rule.fixer, rule.severity, rule.rule.severity
         for result in results:
             at = result.at
             owner = at.owner
@@ -44,12 +46,24 @@ class Outcome:
             if isinstance(result, Unchecked):
                 self.unchecked.append(ReportedUnchecked(name, stage, link, result.reason, at.location))
                 continue
-            if rule.fixer:
+            if fixer:
                 self.for_fixers[len(findings)] = evolve(result, at=at.anchor) if isinstance(at, _HEAVY) else result
-            severity = rule.severity or result.severity or rule.rule.severity
-            mark = fingerprint(f"{name}\0{asset_id}\0{stage}\0{link}\0{at.name}\0{result.key}")
-            found = name, severity, result.scope, asset_id, stage, link, result.message, owner.file, owner.member
-            findings.append(_as_finding((*found, at.line, mark, result.cause, result.unverified, *_UNGRADED)))
+            fields = (
+                name,
+                forced or result.severity or usual,
+                result.scope,
+                asset_id,
+                stage,
+                link,
+                result.message,
+                owner.file,
+                owner.member,
+                at.line,
+                fingerprint(f"{name}\0{asset_id}\0{stage}\0{link}\0{at.name}\0{result.key}"),
+                result.cause,
+                result.unverified,
+            )
+            findings.append(_as_finding(fields + _UNGRADED))
 
     def fail(self, name: str, asset: Element, asset_id: str, error: Exception) -> None:
         self.failures.append(Failure(name, asset_id, fault_of(error), asset.location))
@@ -60,4 +74,6 @@ def _unpickle(findings: list[tuple[Any, ...]], *rest: Any) -> Outcome:
 
 
 def fingerprint(identity: str) -> str:
-    return blake2b(identity.encode(errors="replace"), digest_size=10).hexdigest()
+    digest = _new_digest()
+    digest.update(identity.encode("utf-8", "replace"))
+    return digest.hexdigest()

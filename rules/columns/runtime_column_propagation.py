@@ -40,10 +40,10 @@ def _declares_all(stage: Stage, link: Link, undeclared: set[str]) -> bool:
         return _selects_only_declared(stage, link)
     if not stage.inputs:
         return not isinstance(stage, ContainerCall) and not (isinstance(stage, RecordStage) and stage.schema_files)
-    if not isinstance(stage, MappingStage) or any(each.id in undeclared for each in stage.inputs):
+    if not isinstance(stage, MappingStage) or not undeclared.isdisjoint([each.id for each in stage.inputs]):
         return False
-    passed = {old.name for _, old in mappings(stage)[link.id]} | link.by_name.keys()
-    return all(column.name in passed for column in stage.input_columns.values())
+    dropped = {column.name for column in stage.input_columns.values()}.difference(link.by_name)
+    return not dropped or dropped <= {old.name for _, old in mappings(stage)[link.id]}
 
 
 def _selects_only_declared(stage: Connector, link: Link) -> bool:

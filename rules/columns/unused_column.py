@@ -10,6 +10,7 @@ flat file is not reported, as the file cannot be read without it.
 """
 
 from collections.abc import Iterator
+from itertools import chain
 
 from dsmigrate.analysis.columns import mappings, qualified, unused_columns
 from dsmigrate.model import Engine, Finding, Job, LinkType, RuleSet, Stage
@@ -26,8 +27,10 @@ def check(job: Job) -> Iterator[Finding[None]]:
         return
     choosing = [stage for stage in job.stages if stage.outputs and _chooses_columns(stage)]
     links = [(stage, link) for stage in choosing for link in stage.outputs if link.type is not LinkType.REJECT]
-    removable = unused.intersection([id(column) for _, link in links for column in link.columns])
+    removable = unused.intersection(map(id, chain.from_iterable([link.columns for _, link in links])))
     for stage, link in links:
+        if removable.isdisjoint(map(id, link.columns)):
+            continue
         inherited = {id(new) for new, old in mappings(stage)[link.id] if id(old) in removable}
         verb = "looked up" if link.type is LinkType.REFERENCE else "carried"
         for column in link.columns:

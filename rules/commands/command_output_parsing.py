@@ -42,7 +42,7 @@ def _reliance(expression: Expression, variables: set[str]) -> str | None:
     def holds_output(root: Node) -> bool:
         return any(_is_output(node, variables) for node in walk(root))
 
-    if not holds_output(expression.root):
+    if len(expression.nodes) == 1 or not any(_is_output(n, variables) for n in expression.names + expression.calls):
         return None
     for node in expression.nodes:
         match node:

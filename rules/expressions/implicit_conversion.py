@@ -34,7 +34,7 @@ def check(job: Job) -> Iterator[Finding[None]]:
                 f"{qualified(new)} ({new.type}) takes {qualified(old)} ({old.type}) unconverted",
                 key=qualified(old),
             )
-    for transformer in job.stages_of(Transformer):
+    for transformer in job.stages_of(Transformer) if job.expressions else ():
         if not transformer.is_basic:
             yield from _in_derivations(transformer, job)
 

@@ -31,6 +31,8 @@ Use = tuple[Value, Call]
 
 @rule(RuleSet.STYLE)
 def check(stage: Transformer, job: Job, options: Options) -> Iterator[Finding[None]]:
+    if not expressions_of(job).computed:
+        return
     uses = list(_costly_calls(stage, job))
     if len(uses) < options.min_repeats:
         return

@@ -23,6 +23,8 @@ KEEP_THE_WIDTH = frozenset({"upcase", "downcase", "nulltoempty", "nulltovalue"})
 @rule(RuleSet.STYLE, engines=[Engine.PARALLEL])
 def check(stage: ExpressionStage, job: Job) -> Iterator[Finding[None]]:
     for value, expression in expressions_of(job).by_stage[stage.id]:
+        if len(expression.nodes) < 3:
+            continue
         padded = {}
         for node in expression.nodes:
             if type(node) is Operation and node.operator in ("=", "<>"):

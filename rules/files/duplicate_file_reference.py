@@ -12,22 +12,22 @@ both read and written, see `source-is-target`.
 from collections.abc import Iterator
 
 from dsmigrate.analysis.data_uses import Access, FileUse, Storage
-from dsmigrate.analysis.files import file_uses, flow_identity
+from dsmigrate.analysis.files import repeated_files
 from dsmigrate.model import Engine, Finding, Job, RuleSet
 from dsmigrate.rules import rule
 
 
 @rule(RuleSet.QUALITY, mettleci=["Duplicate file references"])
 def check(job: Job) -> Iterator[Finding[None]]:
-    stages: dict[str, dict[str, FileUse]] = {}
-    for use in file_uses(job):
-        # Stages are meant to share a key file, and a server job reads a file back, or looks it up, by several stages.
-        is_shared = use.storage is Storage.KEY_FILE or (job.engine is Engine.SERVER and use.access is Access.READ)
-        if not is_shared and (path := flow_identity(use)):
-            stages.setdefault(path, {})[use.at.owner.stage or ""] = use
-    for uses in stages.values():
-        first, *others = sorted(uses)
+    for group in repeated_files(job):
+        uses = {use.at.owner.stage or "": use for use in group if not _is_shared(use, job)}
+        first, *others = sorted(uses) or [""]
         for name in others:
             verb, first_verb = ("reads" if uses[each].access is Access.READ else "writes" for each in (name, first))
             also = f"as {first} does" if verb == first_verb else f"which {first} {first_verb}"
             yield Finding(uses[name].at, f"{name} {verb} {uses[name].path}, {also}")
+
+
+def _is_shared(use: FileUse, job: Job) -> bool:
+    """Stages are meant to share a key file, and a server job reads a file back, or looks it up, by several stages."""
+    return use.storage is Storage.KEY_FILE or (job.engine is Engine.SERVER and use.access is Access.READ)

@@ -35,7 +35,7 @@ def check(stage: FileStage, job: Job, options: Options) -> Iterator[Finding[None
     if not wanted:
         return
     for file in stage.files:
-        names = [*file.value.references, *(file.directory.references if file.directory else ())]
-        if not any(fnmatchcase(name, pattern.strip("#")) for name in names for pattern in wanted):
+        names = file.value.references + (file.directory.references if file.directory else [])
+        if not names or not any(fnmatchcase(name, pattern.strip("#")) for name in names for pattern in wanted):
             expected = "a parameter" if "*" in wanted else " or ".join(wanted)
             yield Finding(file.value, f"the path {file.value.text.strip()} of {stage.name} does not use {expected}")

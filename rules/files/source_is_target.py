@@ -13,7 +13,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from dsmigrate.analysis.data_uses import Access
-from dsmigrate.analysis.files import file_uses, flow_identity
+from dsmigrate.analysis.files import repeated_files
 from dsmigrate.analysis.tables import table_uses
 from dsmigrate.model import Element, Engine, Finding, Job, RuleSet
 from dsmigrate.rules import rule
@@ -30,6 +30,8 @@ class _Use(NamedTuple):
 
 @rule(RuleSet.QUALITY, engines=[Engine.PARALLEL])
 def check(job: Job) -> Iterator[Finding[None]]:
+    if not repeated_files(job) and len(table_uses(job)) < 2:
+        return
     uses = sorted(_uses(job), key=lambda use: (use.stage, use.link, use.at.name), reverse=True)
     readers: dict[tuple[str, ...], dict[str, None]] = {}
     for use in reversed(uses):
@@ -42,9 +44,8 @@ def check(job: Job) -> Iterator[Finding[None]]:
 
 
 def _uses(job: Job) -> Iterator[_Use]:
-    for file in file_uses(job):
-        if path := flow_identity(file):
-            yield _use(file.path, file.at, file.access, path)
+    for number, files in enumerate(repeated_files(job)):
+        yield from (_use(file.path, file.at, file.access, str(number)) for file in files)
     for table in table_uses(job):
         if table.table and table.database:
             yield _use(table.table, table.at, table.access, table.database.lower(), table.table.lower())

@@ -20,7 +20,7 @@ from dsmigrate.rules import rule
 
 @rule(RuleSet.QUALITY, engines=[Engine.PARALLEL])
 def check(job: Job) -> Iterator[Finding[None]]:
-    if not any(map(_is_fork, job.stages)) or not job.stages_of(Lookup):
+    if len(job.links) < 3 or not job.stages_of(Lookup) or not any(map(_is_fork, job.stages)):
         return
     forks: list[tuple[int, str]] = []
     above: defaultdict[str, int] = defaultdict(int)  # For each stage, a bit for every fork at or above it.

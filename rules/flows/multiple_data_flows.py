@@ -18,6 +18,8 @@ from dsmigrate.rules import rule
 
 @rule(RuleSet.QUALITY, engines=[Engine.PARALLEL, Engine.SERVER], mettleci=["One data flow"])
 def check(job: Job) -> Iterator[Finding[None]]:
+    if len(job.links) < 2:
+        return
     neighbours = defaultdict(list)
     for link in job.links:
         neighbours[link.source.stage_id].append(link.target.stage_id)

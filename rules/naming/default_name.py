@@ -8,12 +8,12 @@ that failed.
 Name each stage for what it does and each link for what it carries.
 """
 
-import re
 from collections.abc import Iterator
 
 from attrs import frozen
 
 from dsmigrate.analysis.facts.stages import stage_type
+from dsmigrate.analysis.memo import compiled
 from dsmigrate.model import Engine, Finding, Job, RuleSet, Stage
 from dsmigrate.rules import option, rule
 
@@ -30,12 +30,12 @@ class Options:
 
 @rule(RuleSet.STYLE, mettleci=["Default stage naming"])
 def check(job: Job, options: Options) -> Iterator[Finding[None]]:
-    if re.fullmatch(options.jobs, job.name):
+    if compiled(options.jobs).fullmatch(job.name):
         yield Finding(job, f"The job {job.name} has a default name")
     for stage in job.stages:
         if stage.name[-1:].isdigit() and _is_default(stage, job.engine):
             yield Finding(stage, f"The stage {stage.name} has a default name")
-    is_default_link = re.compile(options.links).fullmatch
+    is_default_link = compiled(options.links).fullmatch
     for link in job.links:
         if is_default_link(link.name):
             yield Finding(link, f"The link {link.name} has a default name")

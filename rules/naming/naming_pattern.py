@@ -8,11 +8,12 @@ Rename it, or change the pattern. Each pattern must match the whole name, and a 
 of flat files are checked until you set others.
 """
 
-import re
 from collections.abc import Iterator
+from itertools import filterfalse
 
 from attrs import frozen
 
+from dsmigrate.analysis.memo import compiled
 from dsmigrate.model import JOBS, Element, Finding, Job, LinkType, RuleSet
 from dsmigrate.model.views.files import FileStage, FlatFile, ServerSequentialFile
 from dsmigrate.rules import option, rule
@@ -28,6 +29,7 @@ class Options:
 
 
 SHOWN = 3
+_FLAT_FILES = FlatFile, ServerSequentialFile
 
 
 @rule(RuleSet.STYLE)
@@ -41,7 +43,7 @@ def check(job: Job, options: Options) -> Iterator[Finding[None]]:
             for file in stage.files:
                 name = file.value.text.strip().replace("\\", "/").rpartition("/")[2]
                 yield from _breaches(file.value, "file", [name], options.file)
-        if options.flat_file_column and isinstance(stage, FlatFile | ServerSequentialFile):
+        if options.flat_file_column and isinstance(stage, _FLAT_FILES):
             for link in (*stage.inputs, *stage.outputs):
                 if link.type is not LinkType.REJECT or link.target.stage_id == stage.id:
                     names = [column.name for column in link.columns]
@@ -55,7 +57,6 @@ def check(job: Job, options: Options) -> Iterator[Finding[None]]:
 
 
 def _breaches(at: Element, noun: str, names: list[str], pattern: str) -> Iterator[Finding[None]]:
-    matches = re.compile(pattern).fullmatch
-    if wrong := [name for name in names if not matches(name)]:
+    if wrong := [*filterfalse(compiled(pattern).fullmatch, names)]:
         listed = ", ".join(wrong[:SHOWN]) + (f" and {len(wrong) - SHOWN} more" if len(wrong) > SHOWN else "")
         yield Finding(at, f"The {noun} pattern {pattern} is not met by {listed}", key=noun)

@@ -8,11 +8,11 @@ delete it.
 Find out whether anything runs it. Delete it if not, and otherwise give it a proper name.
 """
 
-import re
 from collections.abc import Iterator
 
 from attrs import frozen
 
+from dsmigrate.analysis.memo import compiled
 from dsmigrate.model import Finding, Job, RuleSet
 from dsmigrate.rules import option, rule
 
@@ -35,6 +35,6 @@ class Options:
 @rule(RuleSet.QUALITY, mettleci=["Flow naming"])
 def check(job: Job, options: Options) -> Iterator[Finding[None]]:
     for pattern in options.patterns:
-        if found := re.search(f"(?i){pattern}", job.name):
+        if found := compiled(f"(?i){pattern}").search(job.name):
             yield Finding(job, f"The name {job.name} holds the prohibited {found[0]}")
             return

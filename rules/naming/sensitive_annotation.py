@@ -27,7 +27,7 @@ class Options:
 
 @rule(RuleSet.QUALITY, mettleci=["Audit annotation"])
 def check(job: Job, options: Options) -> Iterator[Finding[None]]:
-    for place, annotation in numbered_annotations(job):
+    for place, annotation in numbered_annotations(job) if job.annotations else ():
         text = annotation.text.casefold()
         if found := [word for word in options.words if word and word.casefold() in text]:
             yield Finding(place, f"{place.name} mentions {', '.join(found)}")

@@ -14,7 +14,7 @@ from functools import cache
 
 from dsmigrate.analysis.expressions import expressions_of
 from dsmigrate.analysis.facts import Function, Outcome, macros
-from dsmigrate.analysis.parameter_uses import ParameterUse, Syntax
+from dsmigrate.analysis.parameter_uses import ParameterUse, Syntax, parameter_uses
 from dsmigrate.model import Engine, Finding, Job, RuleSet, Severity
 from dsmigrate.rules import rule
 
@@ -32,18 +32,14 @@ def _changed() -> dict[str, Function]:
 @rule(RuleSet.MIGRATION, Severity.REVIEW, engines=(Engine.PARALLEL, Engine.SEQUENCE))
 def check(job: Job) -> Iterator[Finding[ParameterUse]]:
     changed = _changed()
-    found = {
-        (value.address, name.lower()): ParameterUse(name, value, Syntax.HASHES)
-        for value in job.parameterised
-        for name in value.references
-        if name.lower() in changed
-    } | {
-        (value.address, node.name.lower()): ParameterUse(node.name, value, Syntax.EXPRESSION)
-        for value, expression in expressions_of(job).parsed
-        if "ds" in value.text.lower()
-        for node in expression.names
-        if node.name.lower() in changed
-    }
+    found = {}
+    for name, value, syntax in parameter_uses(job):
+        if name.lower() in changed and syntax is Syntax.HASHES:
+            found[value.address, name.lower()] = ParameterUse(name, value, syntax)
+    for value, expression in expressions_of(job).parsed:
+        for node in expression.names if "ds" in value.text.lower() else ():
+            if node.name.lower() in changed:
+                found[value.address, node.name.lower()] = ParameterUse(node.name, value, Syntax.EXPRESSION)
     variables = {variable.name for stage in job.stages for variable in stage.variables} if found else ()
     for use in found.values():
         if use.name in variables or job.parameter(use.name):

@@ -7,11 +7,11 @@ In an expression, only its name tells a parameter from a column or a variable.
 Rename it, or set the patterns to your own convention. Environment variables are left aside.
 """
 
-import re
 from collections.abc import Iterator
 
 from attrs import frozen
 
+from dsmigrate.analysis.memo import compiled
 from dsmigrate.model import Asset, Finding, Kind, RuleSet
 from dsmigrate.rules import option, rule
 
@@ -27,11 +27,10 @@ def check(asset: Asset, options: Options) -> Iterator[Finding[None]]:
     if (
         asset.kind is Kind.PARAMETER_SET
         and asset.name != "PROJDEF"
-        and not re.fullmatch(options.parameter_set, asset.name)
+        and not compiled(options.parameter_set).fullmatch(asset.name)
     ):
         yield Finding(asset, f"The set {asset.name} does not match {options.parameter_set}")
+    matches = compiled(options.parameter).fullmatch
     for parameter in asset.parameters:
-        if not (
-            parameter.is_set or parameter.is_environment_variable or re.fullmatch(options.parameter, parameter.name)
-        ):
+        if not (matches(parameter.name) or parameter.is_environment_variable or parameter.is_set):
             yield Finding(parameter, f"The parameter {parameter.name} does not match {options.parameter}")

@@ -28,7 +28,7 @@ def check(job: Job) -> Iterator[Finding[None]]:
         types = Types(job)
         for value, expression in computed:
             yield from _functions(value, expression)
-            risks = sorted(set(types.coercions(expression.root)))
+            risks = sorted(set(types.coercions(expression)))
             if expression.divides:
                 risks.insert(0, "divides, which drops the remainder in a pipeline")
             yield from (Finding(value, f"{expression_label(value)} {risk}", key=risk) for risk in risks)

@@ -29,7 +29,7 @@ def check(job: Job) -> Iterator[Finding[None]]:
     if clocks := _clock_readings(job):
         yield _finding(job, f"{job.name} reads the clock with {', '.join(clocks)}", TIME_ZONE)
     if not names_character_map(job.properties):
-        stages = sorted(stage.name for stage in job.stages if stage.type in _TEXT_FILES and _converts_text(stage))
+        stages = sorted([stage.name for stage in job.stages if stage.type in _TEXT_FILES and _converts_text(stage)])
         if stages:
             yield _finding(job, f"{job.name} has Unicode columns in the files of {', '.join(stages)}", CHARACTER_MAP)
 
@@ -39,10 +39,15 @@ def _finding(job: Job, fact: str, setting: str) -> Finding[None]:
 
 
 def _clock_readings(job: Job) -> list[str]:
-    expressions = expressions_of(job)
-    functions = {call.name for _, expression in expressions.computed for call in expression.calls}
-    names = {node.name for _, it in expressions.parsed if "@" in it.text or _STARTED in it.text for node in it.names}
-    names.update(name for value in job.parameterised if _STARTED in value.text for name in value.references)
+    names = {name for value in job.parameterised if _STARTED in value.text for name in value.references}
+    functions = set()
+    for _, expression in expressions_of(job).parsed:
+        for call in expression.calls:
+            functions.add(call.name)
+        if "@" in expression.text or _STARTED in expression.text:
+            names.update([node.name for node in expression.names])
+    if not (names or functions):
+        return []
     candidates = functions | {name for name in names if name.startswith("@")}
     macros = [name for name in names if name.startswith(_STARTED)]
     return sorted([*macros, *[name for name in candidates if has_trait(name, Trait.SYSTEM_TIME)]])
@@ -50,6 +55,8 @@ def _clock_readings(job: Job) -> list[str]:
 
 def _converts_text(stage: Stage) -> bool:
     """Other string columns are bytes, which pass through whatever the map."""
-    links = (*stage.inputs, *stage.outputs)
-    columns = [c for link in links for c in link.columns if c.type in _UNICODE or (c.extended and c.type in STRINGS)]
-    return bool(columns) and not any(map(names_character_map, stage.all_properties))
+    for link in stage.inputs + stage.outputs:
+        for column in link.columns:
+            if column.type in _UNICODE or (column.extended and column.type in STRINGS):
+                return not any(map(names_character_map, stage.all_properties))
+    return False

@@ -12,6 +12,7 @@ on the Transformer's legacy null processing. Set `APT_DATE_ADD_ROLLOVER` to keep
 import re
 from collections import defaultdict
 from collections.abc import Iterator
+from functools import lru_cache
 
 from dsmigrate.analysis.expressions import expressions_of
 from dsmigrate.analysis.facts import Trait, has_trait
@@ -26,12 +27,15 @@ _OFFSETS = frozenset({"dateoffsetbycomponents", "timestampoffsetbycomponents"})
 
 @rule(RuleSet.MIGRATION, Severity.REVIEW, engines=[Engine.PARALLEL], generation=Generation.LEGACY)
 def check(job: Job) -> Iterator[Finding[None]]:
-    if release := re.match(r"(\d+)\.(\d+)", job.version):
-        version = int(release[1]), int(release[2])
+    if (version := _release(job.version)) and version < NEW_MONTHS and expressions_of(job).computed:
         if version < NEW_NULLS:
             yield from _null_handling(job)
-        if version < NEW_MONTHS:
-            yield from _month_arithmetic(job)
+        yield from _month_arithmetic(job)
+
+
+@lru_cache(maxsize=64)
+def _release(version: str) -> tuple[int, int] | None:
+    return (int(found[1]), int(found[2])) if (found := re.match(r"(\d+)\.(\d+)", version)) else None
 
 
 def _null_handling(job: Job) -> Iterator[Finding[None]]:

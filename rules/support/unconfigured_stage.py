@@ -25,18 +25,19 @@ _KNOWN_DATABASES = frozenset({"oracle", "db2", "odbc", "jdbc", "netezza", "snowf
 def check(job: Job) -> Iterator[Finding[None]]:
     if job.gaps:  # What could not be read may be what seems to be missing.
         return
+    is_sequence = job.engine is Engine.SEQUENCE
     for stage in job.stages:
-        if lack := _lack_of_activity(stage, job) if job.engine is Engine.SEQUENCE else _lack_of_stage(stage):
+        if lack := _lack_of_activity(stage, job) if is_sequence else _lack_of_stage(stage):
             yield Finding(stage, f"{stage.name} has no {lack}")
 
 
 def _lack_of_stage(stage: Stage) -> str:
     if not stage.inputs and not stage.outputs:
         return "" if stage.type in _WORK_ALONE else "links"
-    if isinstance(stage, _NEED_FILES) and not stage.files and not extensions.is_on_connection(stage):
-        return "file"
-    if isinstance(stage, processing.KeyedStage) and stage.type in _NEED_KEYS and not stage.keys:
-        return "key"
+    if isinstance(stage, _NEED_FILES):
+        return "" if stage.files or extensions.is_on_connection(stage) else "file"
+    if stage.type in _NEED_KEYS and isinstance(stage, processing.KeyedStage):
+        return "" if stage.key_names else "key"
     if isinstance(stage, extensions.Generic) and not stage.operator:
         return "operator"
     if type(stage) is databases.Connector and stage.product in _KNOWN_DATABASES:

@@ -61,7 +61,12 @@ class StageType:
         return dict(self.prefixes).get(mode) or next((prefix for _, prefix in self.prefixes), "")
 
     def is_default_name(self, name: str) -> bool:
-        return re.fullmatch(rf"(?i)(?:Copy_(?:\d+_)?of_)*(?:{'|'.join(self.default_stems)})_?\d+", name) is not None
+        return _default_name(self.default_stems).fullmatch(name) is not None
+
+
+@cache
+def _default_name(stems: tuple[str, ...]) -> re.Pattern[str]:
+    return re.compile(rf"(?i)(?:Copy_(?:\d+_)?of_)*(?:{'|'.join(stems)})_?\d+")
 
 
 @lru_cache(maxsize=1024)

@@ -13,9 +13,9 @@ __all__ = ["CallSite", "ParseError", "Program", "constant", "parse_program", "pi
 class Program(NamedTuple):
     body: Body
 
-    def calls(self) -> list[CallSite]:
-        """Every function call and CALL statement, in source order."""
-        return CallFinder(self.body).sites
+    def calls(self, *, follows_values: bool = True) -> list[CallSite]:
+        """Every function call and CALL statement, in source order. Most of the cost is following variables."""
+        return CallFinder(self.body, follows_values).sites
 
     def __repr__(self) -> str:
         return f"Program({len(self.body)} statements)"  # A comment may hold a password.

@@ -1,13 +1,15 @@
 """The calls that a program makes, with what is known of their arguments."""
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
+from itertools import chain
 from typing import NamedTuple
 
 from dsmigrate.language.basic.statements import (
     Assign,
     Body,
     Command,
+    Comment,
     For,
     Jump,
     Label,
@@ -24,6 +26,8 @@ from dsmigrate.language.expression import Call, Name, Node, Number, Operation, S
 USER_PREFIX = "DSU."
 _DECLARATIONS = frozenset({"deffun", "dim", "common", "function", "subroutine"})
 _MAX_PIECES = 200
+_JOINING = frozenset({Operation, Unary})
+_LITERALS = frozenset({String, Number})
 
 
 class CallSite(NamedTuple):
@@ -53,9 +57,11 @@ def constant(node: Node) -> str | None:
 
 def pieces(node: Node) -> tuple[Node, ...]:
     """The operands of a concatenation, or else the node alone."""
-    if isinstance(node, Operation) and node.operator == ":":
-        return tuple(piece for operand in node.operands for piece in pieces(operand))
-    return pieces(node.operand) if isinstance(node, Unary) and node.operator == "copy" else (node,)
+    if type(node) is Operation and node.operator == ":":
+        if _JOINING.isdisjoint(map(type, node.operands)):
+            return node.operands
+        return tuple([piece for operand in node.operands for piece in pieces(operand)])
+    return pieces(node.operand) if type(node) is Unary and node.operator == "copy" else (node,)
 
 
 def declared_functions(body: Body) -> dict[str, str]:
@@ -86,48 +92,69 @@ def equates(statement: Statement) -> dict[str, Node]:
 
 
 class CallFinder:
-    def __init__(self, body: Body) -> None:
-        self.functions = declared_functions(body)
-        self.arrays = set(declared_arrays(body))
-        self.writes = Counter(name for statement in flatten(body) for name in written(statement))
+    def __init__(self, body: Body, follows_values: bool) -> None:
+        statements = [statement for statement in flatten(body) if type(statement) is not Comment]
+        declarations = tuple(each for each in statements if type(each) is Command and each.keyword in _DECLARATIONS)
+        self.functions = declared_functions(declarations)
+        self.arrays = set(declared_arrays(declarations))
         self.sites: list[CallSite] = []
-        self.follow(body, {})
+        if follows_values:
+            self.written = {id(statement): written(statement) for statement in statements}
+            self.writes = Counter(chain.from_iterable(self.written.values()))
+            self.follow(body, {})
+        else:
+            for statement in statements:
+                self.record(statement, {})
 
     def follow(self, body: Body, known: dict[str, Node]) -> None:
         for statement in body:
-            if not (isinstance(statement, Command) and statement.keyword in _DECLARATIONS):
-                self.record(statement, known)
-            assigned = equates(statement)
-            if isinstance(statement, Assign) and isinstance(statement.target, Name):
-                assigned = {statement.target.name: statement.value}
-            assigned = {name: _resolve(value, known) for name, value in assigned.items()}
-            if isinstance(statement, For | Loop):
+            if type(statement) is Comment:
+                continue
+            self.record(statement, known)
+            if type(statement) is Assign and type(statement.target) is Name:
+                assigned = {statement.target.name: _resolve(statement.value, known)}
+            else:
+                assigned = {name: _resolve(value, known) for name, value in equates(statement).items()}
+            if type(statement) in (For, Loop):
                 self.forget(statement, known)
             for nested in bodies_of(statement):
-                self.follow(nested, {name: known[name] for name in known.keys() - written(statement)})
+                if nested:
+                    self.follow(nested, _without(self.written[id(statement)], known))
             self.forget(statement, known)
-            known.update((name, value) for name, value in assigned.items() if _is_worth_following(value))
+            for name, value in assigned.items():
+                if _is_worth_following(value):
+                    known[name] = value
 
     def record(self, statement: Statement, known: Mapping[str, Node]) -> None:
+        if type(statement) is Command and statement.keyword in _DECLARATIONS:
+            return
         for node in nodes_of(statement):
-            if isinstance(node, Call) and node.name not in self.arrays:
-                arguments = tuple(_resolve(argument, known) for argument in node.arguments)
+            if type(node) is Call and node.name not in self.arrays:
+                arguments = tuple([_resolve(argument, known) for argument in node.arguments])
                 self.sites.append(CallSite(self.functions.get(node.name, node.name), arguments, statement.line))
 
     def forget(self, statement: Statement, known: dict[str, Node]) -> None:
-        for inner in flatten((statement,)):
-            stale = written(inner)
-            if isinstance(inner, Label) or (isinstance(inner, Jump) and inner.keyword == "gosub"):
-                stale = {name for name in known if self.writes[name] > 1}
+        for inner in flatten((statement,)) if known and bodies_of(statement) else (statement,):
+            stale: Iterable[str] = self.written.get(id(inner), ())
+            if type(inner) is Label or (type(inner) is Jump and inner.keyword == "gosub"):
+                stale = [name for name in known if self.writes[name] > 1]
             for name in stale:
                 known.pop(name, None)
 
 
+def _without(names: set[str], known: dict[str, Node]) -> dict[str, Node]:
+    return {name: known[name] for name in known.keys() - names} if names else known.copy()
+
+
 def _resolve(node: Node, known: Mapping[str, Node]) -> Node:
-    found = [known.get(piece.name, piece) if isinstance(piece, Name) else piece for piece in pieces(node)]
-    flat = tuple(piece for value in found for piece in pieces(value))
-    return flat[0] if len(flat) == 1 else Operation(":", flat, node.start, node.end)
+    if type(node) not in _JOINING and not (type(node) is Name and node.name in known):
+        return node
+    flat: list[Node] = []
+    for piece in pieces(node):
+        flat += pieces(known[piece.name]) if type(piece) is Name and piece.name in known else (piece,)
+    return flat[0] if len(flat) == 1 else Operation(":", tuple(flat), node.start, node.end)
 
 
 def _is_worth_following(value: Node) -> bool:
-    return len(pieces(value)) <= _MAX_PIECES and any(isinstance(piece, String | Number) for piece in pieces(value))
+    parts = pieces(value)
+    return len(parts) <= _MAX_PIECES and not _LITERALS.isdisjoint(map(type, parts))

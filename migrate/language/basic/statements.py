@@ -115,11 +115,13 @@ def _expressions(statement: Statement) -> tuple[Node, ...]:
 
 def nodes_of(statement: Statement) -> list[Node]:
     """Every node of the statement's own expressions and targets."""
-    return [node for root in _expressions(statement) for node in walk(root)]
+    return walk(*_expressions(statement))
 
 
 def variable_of(target: Node) -> str:
     """The variable that a target such as `x(1)<2>[3, 4]` is part of; empty if it is no target."""
+    if type(target) is Name:
+        return target.name
     while isinstance(target, Extract | Subscript):
         target = target.target
     if isinstance(target, Unary) and target.operator == "mat":
@@ -142,4 +144,4 @@ def written(statement: Statement) -> set[str]:
             targets = statement.arguments
         case _:
             targets = ()
-    return set(map(variable_of, targets)) - {""}
+    return {*filter(None, map(variable_of, targets))}

@@ -69,7 +69,7 @@ class Expression(NamedTuple):
 
     @property
     def divides(self) -> bool:
-        return any(isinstance(node, Operation) and node.operator == "/" for node in self.nodes)
+        return "/" in self.text and any(isinstance(node, Operation) and node.operator == "/" for node in self.nodes)
 
     def source(self, node: Node) -> str:
         return self.text[node.start : node.end]

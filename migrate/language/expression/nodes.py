@@ -145,9 +145,9 @@ def children(node: Node) -> tuple[Node, ...]:
             return ()
 
 
-def walk(root: Node) -> list[Node]:
-    """A node and all that it holds, in source order, each parent before its children."""
-    found, pending = [], [root]
+def walk(*roots: Node) -> list[Node]:
+    """Nodes and all that they hold, in source order, each parent before its children."""
+    found, pending = [], [*roots[::-1]]
     while pending:
         found.append(node := pending.pop())
         if type(node) not in _LEAVES:

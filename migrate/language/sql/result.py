@@ -1,7 +1,7 @@
 """The facts that SQL yields. Names keep their letter case and `#parameter#` references, and lose their quotes."""
 
 import re
-from typing import Self
+from functools import lru_cache
 
 from attrs import frozen
 
@@ -19,11 +19,12 @@ class Table:
     schema: str = ""
     """Everything before the table's own name, such as `sales` or `warehouse.sales`."""
 
-    @classmethod
-    def named(cls, text: str) -> Self:
+    @staticmethod
+    @lru_cache(maxsize=1024)
+    def named(text: str) -> "Table":
         """Split a name as it is written in SQL or in a stage's table property."""
         *schema, name = [_QUOTED.sub(_unquoted, part.strip()) for part in _NAME_PART.findall(text)] or [""]
-        return cls(name, ".".join(schema))
+        return Table(name, ".".join(schema))
 
     @property
     def is_qualified(self) -> bool:

@@ -5,6 +5,7 @@ Each has two types: its stage type, and the `CJS` class of its record, which sta
 
 from collections.abc import Iterator
 
+from dsmigrate.model.caching import cached_property
 from dsmigrate.model.links import Link, LinkType
 from dsmigrate.model.places import Value
 from dsmigrate.model.properties import Properties
@@ -70,11 +71,14 @@ class Activity(Stage, types=["CSequencer", "CJSSequencer", "CCondition", "CJSCon
         """Of a pipeline's node; blank where the pipeline's default holds."""
         return self.properties.text("error_policy")
 
+    @cached_property
+    def _expressions(self) -> list[Value]:
+        values = [*self.arguments, *[each.expression for each in self.variables], *map(self.condition, self.outputs)]
+        computed = [self.properties.value(key) for key in self.properties.texts if key.endswith("/expression")]
+        return [*filter(None, values), *computed]
+
     def expressions(self) -> Iterator[Value]:
-        yield from filter(None, self.arguments)
-        yield from filter(None, (variable.expression for variable in self.variables))
-        yield from filter(None, map(self.condition, self.outputs))
-        yield from (self.properties.value(key) for key in self.properties.texts if key.endswith("/expression"))
+        return iter(self._expressions)
 
 
 class JobActivity(Activity, types=["CJobActivity", "CJSJobActivity"]):

@@ -7,8 +7,8 @@ import re
 import zlib
 from binascii import a2b_base64
 from collections.abc import Iterator
-from functools import cached_property
 
+from dsmigrate.model.caching import cached_property
 from dsmigrate.model.places import Value
 from dsmigrate.model.secrets import mask
 from dsmigrate.model.stages import Stage

@@ -1,7 +1,8 @@
 """Stages that reach a database or another service."""
 
-from functools import cached_property, lru_cache
+from functools import lru_cache
 
+from dsmigrate.model.caching import cached_property
 from dsmigrate.model.links import LinkType
 from dsmigrate.model.places import Value
 from dsmigrate.model.stages import Stage
@@ -49,7 +50,7 @@ def _names_working_path(key: str) -> bool:
 class Connector(Stage, types=["AmazonS3PX", "AzureDatalakePX", "RedshiftPX", "bigqueryPX", "cloudobjectstoragePX"]):
     """Any stage that connects to something. Every type with `Connector` in its name has this view."""
 
-    @property
+    @cached_property
     def product(self) -> str:
         return product_of(self.type)
 
@@ -79,11 +80,11 @@ class Connector(Stage, types=["AmazonS3PX", "AzureDatalakePX", "RedshiftPX", "bi
                 transfers.append(Transfer(link, True, shared | own))
         return tuple(transfers)
 
-    @property
+    @cached_property
     def reads(self) -> list[Transfer]:
         return [transfer for transfer in self.transfers if transfer.reads]
 
-    @property
+    @cached_property
     def writes(self) -> list[Transfer]:
         return [transfer for transfer in self.transfers if not transfer.reads]
 
@@ -102,8 +103,8 @@ class Connector(Stage, types=["AmazonS3PX", "AzureDatalakePX", "RedshiftPX", "bi
         return [
             properties.value(key)
             for properties in (self.all_properties if self.is_database else ())
-            for key, text in properties.texts.items()
-            if ("/" in text or "\\" in text) and _names_working_path(key)
+            for key in filter(_names_working_path, properties.texts)
+            if "/" in properties.texts[key] or "\\" in properties.texts[key]
         ]
 
 

@@ -5,9 +5,9 @@ the keys of its own type and direction. No genuine legacy export of the Complex 
 Excel or File connector stages has been seen: their keys are those of the NextGen stages, and unverified.
 """
 
-from functools import cached_property
 from typing import ClassVar, NamedTuple
 
+from dsmigrate.model.caching import cached_property
 from dsmigrate.model.links import Link, LinkType
 from dsmigrate.model.places import Value
 from dsmigrate.model.properties import Properties
@@ -45,7 +45,7 @@ class FileStage(RecordStage):
             for end in self.ends
             for value in self._paths(end, end.properties) or self._paths(end, self.properties)
         ]
-        return list({file.value.address: file for file in files}.values()) if self.ends[1:] else files
+        return list({file.value.address: file for file in files}.values()) if len(self.ends) > 1 else files
 
     def _paths(self, end: End, properties: Properties) -> list[Value]:
         return listed(properties, *self.PATH_KEYS)
@@ -68,18 +68,21 @@ class ImportingFile(FileStage):
     @cached_property
     def reject_mode(self) -> str:
         """`continue`, `fail`, or `save` for a reject link."""
-        return next((value.text.strip() for value in self._settings("rejects")), "continue")
+        modes = self._settings("rejects")
+        return modes[0].text.strip() if modes else "continue"
 
     @property
     def has_reject_link(self) -> bool:
-        return any(link.type is LinkType.REJECT for link in self.outputs)
+        return LinkType.REJECT in [link.type for link in self.outputs]
 
 
 class FlatFile(ImportingFile):
     @property
     def row_limit(self) -> Value | None:
-        limits = self._settings("first") if self.read_link else ()
-        return next((limit for limit in limits if limit.text.strip() != "0"), None)
+        for limit in self._settings("first") if self.read_link else ():
+            if limit.text.strip() != "0":
+                return limit
+        return None
 
     def _reads_pattern(self, properties: Properties) -> bool:
         return "pattern" in properties.text("selection")

@@ -1,8 +1,8 @@
 """Stages that sort, join, group and route rows."""
 
 from collections import defaultdict
-from functools import cached_property
 
+from dsmigrate.model.caching import cached_property
 from dsmigrate.model.links import Link
 from dsmigrate.model.partitioning import SortKey
 from dsmigrate.model.places import Value

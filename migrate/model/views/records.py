@@ -3,10 +3,9 @@
 No genuine legacy export of the external stages has been seen: their keys are those of NextGen, and unverified.
 """
 
-from collections.abc import Iterator
-from functools import cached_property
 from typing import NamedTuple
 
+from dsmigrate.model.caching import cached_property
 from dsmigrate.model.links import Link, LinkType
 from dsmigrate.model.places import Value
 from dsmigrate.model.properties import Properties
@@ -28,7 +27,10 @@ def listed(properties: Properties, *keys: str) -> list[Value]:
     texts = properties.texts
     for key in keys:
         if key in texts or f"{key}[0]" in texts:
-            found = [properties.value(name) for name in (key, *properties.repeats(key)) if properties.text(name)]
+            found = []
+            for name in (key, *properties.repeats(key)):
+                if texts.get(name, "").strip():
+                    found.append(properties.value(name))
             if found:
                 return found
     return []
@@ -42,8 +44,10 @@ class RecordStage(Stage):
         """A parallel stage is a source or a target: a target's output, like a source's second, holds rejects."""
         if self.inputs:
             return [End(link, link.target.properties, True) for link in self.inputs]
-        stream = next((link for link in self.outputs if link.type is not LinkType.REJECT), None)
-        return [End(stream, stream.source.properties, False)] if stream else []
+        for link in self.outputs:
+            if link.type is not LinkType.REJECT:
+                return [End(link, link.source.properties, False)]
+        return []
 
     def _settings(self, *keys: str) -> list[Value]:
         found = []
@@ -51,7 +55,7 @@ class RecordStage(Stage):
             found += listed(end.properties, *keys)
         return found or listed(self.properties, *keys)
 
-    @property
+    @cached_property
     def read_link(self) -> Link | None:
         for end in self.ends:
             if not end.is_written:
@@ -97,11 +101,12 @@ class ExternalFilter(Stage, types=["PxExternalFilter"]):
         return self.properties.value("args")
 
 
-def schema_files(stage: Stage) -> Iterator[Value]:
+def schema_files(stage: Stage) -> list[Value]:
     """Of a file stage, or of a stage that takes its columns from a schema file in place of the link."""
     if isinstance(stage, RecordStage):
-        yield from stage.schema_files
-    elif stage.type == "PxRowGenerator":
-        yield from (value for link in stage.outputs for value in listed(link.source.properties, "schemafile"))
-    elif stage.type in _COLUMN_STAGES and stage.properties.text("selection") != "explicit":
-        yield from listed(stage.properties, "schemafile")
+        return stage.schema_files
+    if stage.type == "PxRowGenerator":
+        return [value for link in stage.outputs for value in listed(link.source.properties, "schemafile")]
+    if stage.type in _COLUMN_STAGES and stage.properties.text("selection") != "explicit":
+        return listed(stage.properties, "schemafile")
+    return []

@@ -1,9 +1,9 @@
 """What a connecting stage reads or writes over one link, and the details with which it connects."""
 
 from collections.abc import Iterator
-from functools import cached_property
 from typing import NamedTuple
 
+from dsmigrate.model.caching import cached_property
 from dsmigrate.model.links import Link
 from dsmigrate.model.places import Value
 from dsmigrate.model.properties import NO, Properties
@@ -26,7 +26,9 @@ _MODES = {
 }
 _REPLACING = frozenset({"1", "2", "3", "create", "replace", "truncate"})
 _SWITCHES = frozenset({"0", "1", "true", "false"})
+_LIMITS = (Setting.LIMITS_ROWS, Setting.LIMIT)
 _ROLES = tuple(Role)
+_AROUND = (Purpose.BEFORE, Purpose.AFTER)
 _ROW_WRITES = (Purpose.INSERT, Purpose.UPDATE, Purpose.DELETE)
 _TABLE_WRITES = (Purpose.CREATE, Purpose.DROP, Purpose.TRUNCATE)
 
@@ -52,7 +54,7 @@ class RowLimit(NamedTuple):
 def settings_of(properties: Properties) -> Settings:
     settings: Settings = {}
     for key, text in properties.texts.items():
-        if (meaning := meaning_of(key)) and text.strip() and not (meaning is Role.OTHER and text in _SWITCHES):
+        if (meaning := meaning_of(key)) and text.strip() and not (text in _SWITCHES and meaning is Role.OTHER):
             settings.setdefault(meaning, []).append(properties.value(key))
     return settings
 
@@ -62,13 +64,8 @@ def _is_on(value: Value) -> bool:
 
 
 def _details(settings: Settings) -> tuple[Detail, ...]:
-    return tuple(
-        Detail(role, value)
-        for role in _ROLES
-        if role in settings
-        for value in settings[role]
-        if value.text not in _SWITCHES
-    )
+    roles = filter(settings.__contains__, _ROLES)
+    return tuple([Detail(role, value) for role in roles for value in settings[role] if value.text not in _SWITCHES])
 
 
 def details_of(properties: Properties) -> tuple[Detail, ...]:
@@ -146,15 +143,15 @@ class Transfer:
         yield from self.row_statements
         if self.replaces:
             yield from _statements(self._settings, *_TABLE_WRITES)
-        if self._text(Setting.BEFORE_AFTER) not in ("0", "false"):
-            yield from _statements(self._settings, Purpose.BEFORE, Purpose.AFTER)
+        if not self._settings.keys().isdisjoint(_AROUND) and self._text(Setting.BEFORE_AFTER) not in ("0", "false"):
+            yield from _statements(self._settings, *_AROUND)
 
     @cached_property
     def table(self) -> Value | None:
         """The table property, unless the user's SQL leaves it without effect."""
         return self._first(Setting.TABLE) if self.replaces or not self.row_statements else None
 
-    @property
+    @cached_property
     def table_name(self) -> str:
         """With its schema, where that is a property of its own."""
         parts = (self._first(Setting.SCHEMA), self.table) if self.table else ()
@@ -181,13 +178,15 @@ class Transfer:
     def is_bulk_load(self) -> bool:
         return self.mode == "bulk_load"
 
-    @property
+    @cached_property
     def replaces(self) -> bool:
         """Whether the table is created, replaced or emptied first."""
         return not self.reads and self._text(Setting.TABLE_ACTION).lstrip("_") in _REPLACING
 
     @property
     def row_limits(self) -> Iterator[RowLimit]:
+        if self._settings.keys().isdisjoint(_LIMITS):
+            return
         switch = self._first(Setting.LIMITS_ROWS)
         limits = {v.name: v for v in self._settings.get(Setting.LIMIT, ()) if v.text.strip() not in ("0", "-1")}
         governed = [limits.pop(key).text.strip() for key in list(limits) if switch and key.endswith("/Limit")]

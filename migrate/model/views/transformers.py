@@ -1,8 +1,8 @@
 """Stages that evaluate expressions for each row."""
 
 from collections.abc import Iterator
-from functools import cached_property
 
+from dsmigrate.model.caching import cached_property
 from dsmigrate.model.columns import Column, Variable
 from dsmigrate.model.links import Link, LinkType
 from dsmigrate.model.places import Value
