@@ -59,7 +59,19 @@ def _folder_modules(folder: Path) -> list[ModuleType]:
     return modules
 
 
+def _may_have_entry_points() -> bool:
+    """Few teams install a plug-in, and `importlib.metadata` would take a twentieth of a small run to say so."""
+    places = [Path(place) for place in sys.path]
+    listings = (file for place in places for file in place.glob("*-[iI][nN][fF][oO]/entry_points.txt"))
+    try:
+        return any(map(Path.is_file, places)) or any(ENTRY_POINT.encode() in file.read_bytes() for file in listings)
+    except OSError:
+        return True
+
+
 def _entry_point_modules() -> Iterator[ModuleType]:
+    if not _may_have_entry_points():
+        return
     from importlib.metadata import entry_points
 
     for entry in entry_points(group=ENTRY_POINT):

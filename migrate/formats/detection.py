@@ -12,7 +12,7 @@ from dsmigrate.formats.nextgen_layout import is_export_archive, is_export_file
 
 HEAD_SIZE = 1 << 16
 GZIP, ZIP = b"\x1f\x8b", (b"PK\x03\x04", b"PK\x05\x06", b"PK\x07\x08")
-ODD_LINE_ENDS = ("\r", "\r\r\n", " \n", " \r\n")
+ODD_LINE_ENDS = ("\r", "\r\r\n", " \n", " \r\n", "\r \n")
 """From an old Mac, from sending a Windows file as text once more, and from a tool that pads every line."""
 
 _EXTENSIONS = frozenset({".dsx", ".isx", *KINDS})
@@ -29,7 +29,9 @@ _WITH_DAMAGED_START = {
 }
 _PLAIN_EXTENSIONS = (".dsx", ".xml", ".txt", "")
 """Other files, such as scripts and manuals, may quote an export."""
-_LINE_END = re.compile(rb"\r\r\n| ?\r?\n|\r")
+_LINE_END = re.compile(rb"\r[\r ]\n| ?\r?\n|\r")
+_UNPADDED_LINE = re.compile(rb"[^ \r\n]\r?\n")
+_EXPORT_NAME = re.compile(rb"(?i)\w\.[di]sx\b")
 _NOT_READ = {
     re.compile(rb"(?s).{257}ustar"): "tar",
     re.compile(rb"7z\xbc\xaf"): "7z",
@@ -61,9 +63,7 @@ def text_form(head: bytes, file: str = "") -> TextForm | None:
 
 def _odd_line_end(head: bytes) -> str | None:
     end = first[0].decode() if (first := _LINE_END.search(head)) else ""
-    if end not in ODD_LINE_ENDS or (end[0] == " " and head.count(end.encode()) < head.count(b"\n")):
-        return None
-    return end
+    return end if end in ODD_LINE_ENDS and not (end[0] == " " and _UNPADDED_LINE.search(head)) else None
 
 
 def text_format(head: bytes, file: str = "") -> str | None:
@@ -84,6 +84,14 @@ def has_export_name(file: str) -> bool:
     """In a folder, a file that is no export is an error only if it is named like one. macOS adds `._` files."""
     path = _plain_name(file)
     return (path.suffix in _EXTENSIONS or path.name == "dsparams") and not path.name.startswith("._")
+
+
+def is_unread_export(head: bytes, file: str) -> bool:
+    """What a failed export leaves, and exports in an archive of another kind, must not be skipped as unrelated."""
+    path = _plain_name(file)
+    if _foreign_archive(head):
+        return not _EXTENSIONS.isdisjoint(path.suffixes) or bool(_EXPORT_NAME.search(head))
+    return not head and path.suffix in (".xml", ".zip")
 
 
 def why_unrelated(head: bytes) -> str:

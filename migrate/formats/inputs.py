@@ -3,6 +3,7 @@
 import codecs
 import gzip
 import os
+import re
 import tempfile
 import zipfile
 from collections.abc import Callable, Iterable, Iterator
@@ -10,6 +11,7 @@ from contextlib import contextmanager
 from functools import partial
 from itertools import chain
 from pathlib import Path, PurePath
+from stat import S_ISREG
 
 from attrs import define, evolve, field
 
@@ -21,11 +23,13 @@ from dsmigrate.formats.detection import (
     ZIP,
     archive_format,
     has_export_name,
+    is_unread_export,
     may_be_export,
     text_form,
     why_unrelated,
 )
 from dsmigrate.formats.limits import check_inflation
+from dsmigrate.formats.nextgen_layout import EXECUTABLES
 from dsmigrate.formats.paths import PathLike, files_meant, os_cause, printable
 from dsmigrate.formats.pieces import Source
 from dsmigrate.formats.text import chosen_encoding
@@ -69,7 +73,7 @@ def open_inputs(paths: Iterable[PathLike], encoding: str | None = None) -> Itera
         try:
             for found in (found for path in paths for found in files_meant(os.fspath(path))):
                 item = Input(printable(found.given), Path(found.given), found.relative, error=found.error)
-                if inputs.setdefault(os.path.realpath(found.given), item) is item and not item.error:
+                if inputs.setdefault(found.real, item) is item and not item.error:
                     opener.open_file(item, found.is_named)
             yield list(inputs.values())
         finally:
@@ -92,11 +96,12 @@ class _Opener:
     def open_file(self, item: Input, is_named: bool) -> None:
         with _noting_faults(item, is_named):
             try:
-                self.packed, self.inflated = item.path.stat().st_size, 0
+                status = item.path.stat()
             except OSError as error:
                 raise _Unrelated(os_cause(error)) if item.path.is_symlink() else error from None
-            if not item.path.is_file():
+            if not S_ISREG(status.st_mode):
                 raise _Unrelated("it is not a regular file")
+            self.packed, self.inflated = status.st_size, 0
             self._unwrap(item, item.path, 0)
 
     def _unwrap(self, item: Input, path: Path, depth: int) -> None:
@@ -108,14 +113,14 @@ class _Opener:
             item.wrappers.append("gzip")
             with gzip.open(path) as stream:
                 self._inflate(item, stream.read1, depth)
-        elif head.startswith(ZIP) and "px_executables" not in item.name:
+        elif head.startswith(ZIP) and EXECUTABLES not in re.split(r"[/\\!]", item.name):
             self._unzip(item, path, depth)
         else:
             self._open_text(item, path, head)
 
     def _open_text(self, item: Input, path: Path, head: bytes) -> None:
         if not (form := text_form(head, item.name)):
-            raise _Unrelated(why_unrelated(head))
+            raise _refusal(item, head)
         if form.wide_codec:
             item.wrappers.append(form.wide_codec)
             path = self._copy(_as_utf8(path, form.wide_codec))
@@ -141,7 +146,7 @@ class _Opener:
         while len(head) < HEAD_SIZE and (block := next(rest, b"")):
             head += block
         if not may_be_export(head[:HEAD_SIZE], item.name):
-            raise _Unrelated("it is damaged or cut short at its start" if is_cut else why_unrelated(head))
+            raise _Unrelated("it is damaged or cut short at its start") if is_cut else _refusal(item, head)
         path = self._copy(self._counted(chain([head], rest)))
         self._unwrap(item, path, depth + 1)
         if is_cut:
@@ -221,6 +226,10 @@ def _noting_faults(item: Input, is_named: bool) -> Iterator[None]:
         item.error = os_cause(error)
 
 
+def _refusal(item: Input, head: bytes) -> Exception:
+    return (ReadError if is_unread_export(head, item.name) else _Unrelated)(why_unrelated(head))
+
+
 def _note_damage(item: Input, damage: str) -> None:
     for leaf in item.leaves():
         leaf.source = leaf.source and evolve(leaf.source, is_salvaged=True)
@@ -245,7 +254,9 @@ def _as_utf8(path: Path, codec: str) -> Iterator[bytes]:
 
 
 def _with_line_feeds(path: Path, line_end: bytes) -> Iterator[bytes]:
+    """Empty lines, and an export that was joined on, may end in the ordinary way."""
+    any_end = re.compile(rb"\r\n|" + line_end)
     with path.open("rb") as file:
         for block in iter(partial(file.read, _BLOCK), b""):
             block += file.readline(_BLOCK)  # So that no line end is cut in two.
-            yield (block.replace(b"\r\n", b"\n") if line_end == b"\r" else block).replace(line_end, b"\n")
+            yield any_end.sub(b"\n", block)

@@ -110,3 +110,14 @@ def test_the_shell_completes_commands():
     assert subprocess.run([program], env=os.environ | words, capture_output=True, check=False).stdout.split() == [
         b"assess"
     ]
+
+
+def test_a_plain_assessment_loads_no_heavy_library(here):
+    export = b.write(here, "dsx", b.job("Plain", b.data_set("source") >> b.data_set("target")))
+    command = [sys.executable, "-X", "importtime", "-m", "dsmigrate", "assess", export, "--format", "json"]
+    result = subprocess.run(command, capture_output=True, encoding="utf-8", check=False)
+    loaded = {line.rpartition("|")[2].strip() for line in result.stderr.splitlines()}
+    heavy = "bs4 cattrs deepdiff importlib.metadata jinja2 numpy rapidfuzz rich sqlglot xlsxwriter".split()
+    assert json.loads(result.stdout)["assets"]
+    assert "dsmigrate.api" in loaded
+    assert not loaded & {*heavy, "dsmigrate.formats.isx.reader", "dsmigrate.language.basic.parser"}

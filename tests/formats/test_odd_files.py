@@ -73,6 +73,10 @@ TEXT = WRAPPED | {
     "CR": line_ends(b"\r"),
     "CR CR LF": line_ends(b"\r\r\n"),
     "padded lines": line_ends(b" \r\n"),
+    "padded lines, but not the empty ones": lambda content: re.sub(
+        rb"(?<=[^\r\n])\r?\n", b" \r\n", content + b"\r\n\r\n"
+    ),
+    "padded by sed": line_ends(b"\r \n"),
     "BOM": saved("utf-8-sig"),
     "UTF-16": saved("utf-16"),
     "UTF-16 BE": saved("utf-16-be", "\ufeff"),
@@ -118,6 +122,43 @@ def test_a_fix_keeps_odd_line_ends(here, clean, end):
     (here / "a.dsx").write_bytes(line_ends(end)(clean["dsx"][0].read_bytes()))
     fix("a.dsx", "out", unsafe=True, select="all")
     assert set(re.findall(rb"\r*\n|\r", (here / "out/exports/a.dsx").read_bytes())) == {end}
+
+
+def test_a_fix_does_not_double_the_ordinary_line_ends_among_odd_ones(here):
+    first, second = (b.write(here / name, "dsx", *assets(), project=name).read_bytes() for name in ("one", "two"))
+    (here / "a.dsx").write_bytes(line_ends(b"\r\r\n")(first) + line_ends(b"\r\n")(second))
+    fix("a.dsx", "out", unsafe=True, select="all")
+    assert set(re.findall(rb"\r*\n", (here / "out/exports/a.dsx").read_bytes())) == {b"\r\r\n"}
+    assert len(load("out/exports").assets) >= len(load("a.dsx").assets) == 6
+
+
+def test_only_a_folder_of_executables_hides_its_zips(here, clean):
+    for folder in ("px_executables", "px_executables_removed"):
+        (here / "in" / folder).mkdir(parents=True)
+        (here / "in" / folder / "a.zip").write_bytes(clean["isx"][0].read_bytes())
+    assert [file.status for file in load("in").files] == ["skipped", "ok"]
+
+
+TAR_HEADER = b"ustar".rjust(162, b"\0")
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "cause"),
+    [
+        ("all.tar.gz", gzip.compress(b"sales/Jobs.DSX".ljust(100, b"\0") + TAR_HEADER), "packed with tar"),
+        ("logs.tar.gz", gzip.compress(b"sales/run.log".ljust(100, b"\0") + TAR_HEADER), None),
+        ("jobs.dsx.bz2", b"BZh91AY", "packed with bzip2"),
+        ("run.log.bz2", b"BZh91AY", None),
+        ("jobs.xml", b"", "the file is empty"),
+        ("jobs.zip", b"", "the file is empty"),
+        ("notes.txt", b"", None),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_an_export_that_cannot_be_read_is_not_skipped_in_a_folder(here, name, content, cause):
+    (here / name).write_bytes(content)
+    (file,) = load(here).files
+    assert cause in file.error if cause else file.status == "skipped"
 
 
 def test_an_unpacked_isx(here, clean):
