@@ -4,6 +4,7 @@ Comments and the contents of strings become spaces, so no later step can mistake
 """
 
 import re
+from functools import cache
 
 # Letters stand in for the punctuation within `#Set.name#`, `[[node-number]]`, `emp#` and `t@link`.
 _PUNCTUATION, _LETTERS = "#.$[]-@", "ǂǃǁʗʖʭʘ"
@@ -23,6 +24,7 @@ _PIECE = r"""(?isx) (?=[-/'"`\#$\[@:?*qed]) (?:
   | (?P<name> "[^"]*+" | `[^`]*+` | \[[\w ]++\] )
   | (?P<bind> (?<![\w:\])"]):\w++ | \*\*\* | \? )
 )"""
+_LONG_LIST = 50
 _UNIT = r"(?:year|month|day|hour|minute|second|microsecond)s?\b"
 # Clauses that say nothing about tables or results, and that sqlglot knows in few dialects or none.
 _NOISE = rf"""(?isx) (?=[wfosqnpc({{}}+,-]) (?:
@@ -32,17 +34,27 @@ _NOISE = rf"""(?isx) (?=[wfosqnpc({{}}+,-]) (?:
   | \bfor\s++(?:bit|sbcs|mixed)\s++data\b | \bnologging\b | \bcurrent\s++of\b
   | \{{\s*+(?:fn|oj|d|ts|t)\b | \{{(?=\s*+(?:\w\s*+=\s*+)?call\b|\s*+escape\b) | \}}
   | (?P<kept>[+-]\s*+[\d{HASH}]\w*+\s++) {_UNIT}
-  | (?P<first>,\s*+(?:\d++|'\s*+')) (?:\s*+,\s*+(?:\d++|'\s*+')){{50,}}+ (?=\s*+\))
+  | (?P<first>,\s*+(?:\d++|'\s*+')) (?:\s*+,\s*+(?:\d++|'\s*+')){{{_LONG_LIST},}}+ (?=\s*+\))
 )"""
+_NOISE_HINTS = ("with", "for", "skip", "queryno", "nologging", "current", "{", "}", "+", "-")
 _REGISTER = r"(?i)\b(current) (?=(?:date|time|timestamp|timezone|schema|sqlid|server|user|path)\b)"
 # Db2 and Informix forms that are names in other SQL, so they are rewritten only after a failure.
 _DOUBTFUL = rf"""(?ix) (?<=[\w)]) (?<!\bas) (?<!\bby) (?<!select) (?<!\bto) (?<!\band) (?<!\bor) (?<!where) \s++
     (?: (?:units\s++)?{_UNIT}(?!\s*+\() | (?P<concat>concat)(?=\s) ) | (?<=select)\s++(?P<top>first)(?=\s++\d)"""
 
 
+@cache
+def _pieces(dialect: str) -> re.Pattern[str]:
+    return re.compile(_PIECE.replace("STRING", _ESCAPING_STRING if dialect in _ESCAPING_DIALECTS else _STANDARD_STRING))
+
+
+def mentions(lowered: str, hints: tuple[str, ...]) -> bool:
+    """A pattern that ignores letter case takes ten times as long to find nothing, and most find nothing."""
+    return any(map(lowered.__contains__, hints))
+
+
 def plain_sql(text: str, dialect: str) -> str:
-    string = _ESCAPING_STRING if dialect in _ESCAPING_DIALECTS else _STANDARD_STRING
-    pieces = re.compile(_PIECE.replace("STRING", string))
+    pieces = _pieces(dialect)
 
     def rewrite(piece: re.Match[str]) -> str:
         written = piece[0]
@@ -65,8 +77,11 @@ def plain_sql(text: str, dialect: str) -> str:
     def rewrite_reference(reference: re.Match[str]) -> str:
         return reference[0].translate(_AS_LETTERS)
 
-    quiet = re.sub(_NOISE, lambda m: (m["kept"] or m["first"] or "").ljust(len(m[0])), pieces.sub(rewrite, text))
-    return re.sub(_REGISTER, r"\1_", quiet) if "current " in quiet.lower() else quiet
+    plain = pieces.sub(rewrite, text)
+    lowered = plain.lower()
+    if mentions(lowered, _NOISE_HINTS) or plain.count(",") > _LONG_LIST:
+        plain = re.sub(_NOISE, lambda m: (m["kept"] or m["first"] or "").ljust(len(m[0])), plain)
+    return re.sub(_REGISTER, r"\1_", plain) if "current " in lowered else plain
 
 
 def without_doubtful_forms(plain: str) -> str:

@@ -51,7 +51,7 @@ class OrderKey:
     descending: bool = False
 
 
-@frozen
+@frozen(slots=False)
 class Sql:
     """With an `error`, the other fields hold what the readable statements gave."""
 

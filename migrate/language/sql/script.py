@@ -5,10 +5,11 @@ sqlglot has no grammar for procedural blocks, nor for most vendors' administrati
 
 import re
 from collections.abc import Iterator
+from functools import cache
 
 from attrs import evolve
 
-from dsmigrate.language.sql.plain import HASH, as_written, plain_sql
+from dsmigrate.language.sql.plain import HASH, as_written, mentions, plain_sql
 from dsmigrate.language.sql.result import Sql, Star, Table
 
 _PART = r"""(?:\w++|"[^"]*+"|`[^`]*+`|\[[^\]]*+\])"""
@@ -63,6 +64,8 @@ _UNMARKED_START = r"""(?ix) \b(?=[cdeiubts]) (?:
   | (?:truncate|drop|create)\s++table | if(?=\s) | begin | use | set\s++(?:nocount|identity_insert) ) \b"""
 _UNFINISHED = r"(?i)(?:[(,]|\b(?:then|select|table|view))\Z"
 _DUMMY_TABLES = frozenset(("dual", "sysdummy1", "sysdummyu", "dummy"))
+_NO_QUERY = Sql()
+_compiled = cache(re.compile)
 
 
 def read_script(text: str, dialect: str) -> Sql:
@@ -75,8 +78,7 @@ def read_script(text: str, dialect: str) -> Sql:
 
 
 def _words(pattern: str, plain: str, hints: tuple[str, ...]) -> tuple[str, ...]:
-    lowered = plain.lower()
-    if not any(hint in lowered for hint in hints):
+    if not mentions(plain.lower(), hints):
         return ()
     return tuple(dict.fromkeys(word.upper() for word in re.findall(pattern, plain)))
 
@@ -88,7 +90,7 @@ class _Script:
         self.plain = plain_sql(text, dialect)
         self.in_block = False
         self.error: str | None = None
-        self.last_query = Sql()
+        self.last_query = _NO_QUERY
         self.reads: list[Table] = []
         self.writes: list[Table] = []
         self.temporary: set[str] = set()
@@ -110,7 +112,8 @@ class _Script:
         )
 
     def unmarked_statements(self, start: int, end: int) -> Iterator[tuple[int, int]]:
-        if self.dialect in ("tsql", "") and not self._opens(r"(?i)\s*+(?:with|merge)\b", start, end):
+        has_lines = self.plain.find("\n", start, end) >= 0
+        if has_lines and self.dialect in ("tsql", "") and not self._opens(r"(?i)\s*+(?:with|merge)\b", start, end):
             open_cases = 0
             for mark in re.compile(_UNMARKED_START).finditer(self.plain, start, end):
                 if mark["case"] or (mark["end"] and open_cases):
@@ -128,7 +131,7 @@ class _Script:
     def read(self, start: int, end: int) -> None:
         statement = self.plain[start:end]
         start, end = end - len(statement.lstrip()), start + len(statement.rstrip())
-        while control := self._opens(_CONTROL, start, end):
+        while not self._opens(r"(?i)select\b", start, end) and (control := self._opens(_CONTROL, start, end)):
             self.in_block |= bool(control["block"])
             self._read_subqueries(start, control.end())
             start = control.end()
@@ -160,7 +163,7 @@ class _Script:
             self._fail(start, "no known statement starts here")
 
     def _opens(self, pattern: str, start: int, end: int) -> re.Match[str] | None:
-        return re.compile(pattern).match(self.plain, start, end)
+        return _compiled(pattern).match(self.plain, start, end)
 
     def _read_definition(self, definition: re.Match[str]) -> None:
         tables = [Table.named(as_written(name)) for name in re.findall(_NAME, definition["names"])]

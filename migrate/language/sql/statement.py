@@ -25,6 +25,8 @@ _SIGNS = {
     "oracle": r"(?i)\b(?:minus|connect\s+by|keep|partition|unique|log\s+errors|xml\w+)\b",
     "postgres": r"(?i)::|~|\bon\s+conflict\b",
 }
+_TELLING = frozenset({exp.Table, exp.TableAlias, exp.CTE, exp.Where})
+_NAMED = (exp.Alias, exp.Column, exp.Subquery)
 _CHANGES = (exp.Insert, exp.Update, exp.Delete, exp.Merge)
 
 # The base class of sqlglot's nodes differs between its releases.
@@ -39,7 +41,7 @@ class Unreadable(Exception):
 
 def read_statement(plain: str, dialect: str) -> Sql:
     tree = _parse(plain, dialect)
-    nodes = list(tree.find_all(exp.Table, exp.TableAlias, exp.CTE, exp.Where, bfs=False))
+    nodes = [node for node in tree.dfs() if type(node) in _TELLING]
     reads, writes = _tables(nodes)
     selects = list(_result_selects(tree))
     if not selects:
@@ -177,7 +179,7 @@ def _output_name(column: Node) -> str:
     if _is_star(column):
         return "*"
     column = column.unnest() if isinstance(column, exp.Paren) else column
-    return as_written(column.output_name) if isinstance(column, exp.Alias | exp.Column | exp.Subquery) else ""
+    return as_written(column.output_name) if isinstance(column, _NAMED) else ""
 
 
 def _is_filter(node: Node) -> bool:
