@@ -18,6 +18,10 @@ def pack(content: bytes) -> Packed:
     return Packed(zlib.compress(content, _LEVEL, -zlib.MAX_WBITS), zlib.crc32(content), len(content))
 
 
+def unpack(packed: Packed) -> bytes:
+    return zlib.decompress(packed.deflated, -zlib.MAX_WBITS, packed.size)
+
+
 def add_packed(archive: zipfile.ZipFile, name: str, packed: Packed) -> None:
     assert archive.fp
     member = zipfile.ZipInfo(name)

@@ -7,7 +7,7 @@ from dsmigrate.formats.nextgen import mapping
 from dsmigrate.formats.nextgen.connector_tables import CONNECTORS
 from dsmigrate.formats.nextgen.review import sifted
 from dsmigrate.formats.nextgen.writer import Texts
-from dsmigrate.model import REFERENCE, Properties
+from dsmigrate.model import REFERENCE
 
 PREFIX = "Connection/"
 SETTINGS = {
@@ -55,8 +55,8 @@ class Details(NamedTuple):
     """Ends the asset's name. It tells apart connections that differ only in a switch, which summaries leave out."""
 
 
-def details_for(op: str, properties: Properties, destination: Destination) -> Details:
-    own = {key.removeprefix(PREFIX): text for key, text in properties.texts.items() if key.startswith(PREFIX)}
+def details_for(op: str, properties: Texts, destination: Destination) -> Details:
+    own = {key.removeprefix(PREFIX): text for key, text in properties.items() if key.startswith(PREFIX)}
     if "ConnectionString" in own:
         own.setdefault(LOCATIONS.get(op, "Database"), own.pop("ConnectionString"))
     table, needs = mapping.of_connector(op), CONNECTORS[op].needs

@@ -1,18 +1,23 @@
-"""One legacy asset, as the members of a NextGen export."""
+"""One legacy asset, as the members of a NextGen export.
+
+`draft` does all that needs only the asset. `connect` adds the connections, which are decided from the whole estate.
+"""
 
 import re
 from collections.abc import Iterable, Mapping
+from typing import NamedTuple
 
 import orjson
 from attrs import define, evolve, field
 
-from dsmigrate.formats.nextgen.connections import Destination, details_for
+from dsmigrate.formats.archives.packing import Packed, pack, unpack
+from dsmigrate.formats.nextgen.connections import PREFIX, Destination, details_for
 from dsmigrate.formats.nextgen.connector_tables import CONNECTORS
 from dsmigrate.formats.nextgen.document import Json
 from dsmigrate.formats.nextgen.parameters import PROJECT_DEFAULT, write_set
 from dsmigrate.formats.nextgen.review import Review, is_encrypted_whole
 from dsmigrate.formats.nextgen.tables import Unconvertible
-from dsmigrate.formats.nextgen.writer import FlowWriter, write_connection
+from dsmigrate.formats.nextgen.writer import ConnectorUse, FlowWriter, Texts, write_connection
 from dsmigrate.model import (
     AS_PREDEFINED,
     Asset,
@@ -39,7 +44,7 @@ _CIPHER = re.compile(rb"\{iisenc\}[\w+/=]*")
 class Output:
     name: str
     kind: Kind
-    content: bytes = b""
+    packed: Packed = field(default=pack(b""), repr=False)
     to_enter: list[tuple[str, str]] = field(factory=list)
     """Each place, and why."""
     holds_secret: bool = False
@@ -59,9 +64,21 @@ class Output:
                 self.to_enter.append((place, f"part of {ENCRYPTED}"))
 
     def finish(self, document: Json) -> "Output":
-        content = orjson.dumps(document)
-        self.content = _CIPHER.sub(b"", content) if b"{iisenc}" in content else content
+        return self.holding(orjson.dumps(document))
+
+    def holding(self, content: bytes) -> "Output":
+        self.packed = pack(_CIPHER.sub(b"", content) if b"{iisenc}" in content else content)
         return self
+
+
+class _User(NamedTuple):
+    """A data connection, or a connector stage."""
+
+    name: str
+    op: str
+    details: Texts
+    stage_id: str = ""
+    use: ConnectorUse | None = None
 
 
 @define
@@ -69,18 +86,45 @@ class Result:
     outputs: list[Output] = field(factory=list)
     """The asset itself, then the connections that it names."""
     reasons: list[str] = field(factory=list)
+    unconnected: list[_User] = field(factory=list)
 
 
-def convert_asset(asset: Asset, destinations: Mapping[str, Destination]) -> Result:
-    """`destinations` is by the name of the stage, or of the data connection itself."""
+class _DraftWriter(FlowWriter):
+    def connection(self, stage: Stage) -> object:
+        return [stage.id]
+
+
+def draft(asset: Asset) -> Result:
     if isinstance(asset, Job):
-        return _flow(asset, destinations)
+        return _flow(asset)
     result = Result(reasons=[gap.text for gap in asset.gaps])
     if isinstance(asset, ParameterSet):
         result.outputs.append(_parameter_set(asset))
     elif isinstance(asset, DataConnection) and asset.stage_type in CONNECTORS:
-        _connection(asset.stage_type, asset, destinations[asset.name], result)
+        result.unconnected.append(_User(asset.name, asset.stage_type, asset.properties.texts))
     return result
+
+
+def connect(result: Result, destinations: Mapping[str, Destination]) -> None:
+    """`destinations` is by the name of the stage, or of the data connection itself."""
+    connections = {}
+    for user in result.unconnected:
+        if destination := destinations.get(user.name):
+            texts = _connection(user, destination, result)
+            if user.use and not result.reasons:
+                connections[user.stage_id] = user.use.document(texts)
+        elif user.use:
+            result.reasons.append(f"stage {user.name} has no connection details")
+    if connections and not result.reasons:
+        content = unpack(result.outputs[0].packed)
+        for stage_id, connection in connections.items():
+            content = content.replace(_as_member([stage_id]), _as_member(connection))
+        result.outputs[0].holding(content)
+
+
+def _as_member(connection: object) -> bytes:
+    """Its quotes are bare, so no text of a user's reads the same."""
+    return b'"connection":' + orjson.dumps(connection)
 
 
 def _parameters(parameters: Iterable[Parameter], output: Output) -> tuple[Parameter, ...]:
@@ -126,10 +170,10 @@ def stand_in_set(name: str, members: Iterable[Parameter]) -> Output:
     return output.finish(write_set(name, "", members))
 
 
-def _connection(op: str, user: Stage | Asset, destination: Destination, result: Result) -> dict[str, str]:
+def _connection(user: _User, destination: Destination, result: Result) -> Texts:
     """The properties by which a stage reaches its connection. An asset, if it is to be one, joins the result."""
-    details = details_for(op, user.properties, destination)
-    where = f"stage {user.name}: " if isinstance(user, Stage) else ""
+    details = details_for(user.op, user.details, destination)
+    where = f"stage {user.name}: " if user.use else ""
     result.reasons += [where + problem for problem in details.problems]
     if destination.name:
         result.outputs.append(Output(destination.name + details.variant, Kind.CONNECTION))
@@ -138,24 +182,24 @@ def _connection(op: str, user: Stage | Asset, destination: Destination, result: 
     output.to_enter += [(where + place, reason) for place, reason in details.missing]
     if not destination.name:
         return texts
-    output.finish(write_connection(output.name, op, texts))
+    output.finish(write_connection(output.name, user.op, texts))
     return {"DataConnection": output.name}
 
 
-def _flow(job: Job, destinations: Mapping[str, Destination]) -> Result:
+def _flow(job: Job) -> Result:
     review = Review(job)
     output = Output(job.name, Kind.SUBFLOW if job.kind is Kind.SHARED_CONTAINER else Kind.FLOW)
     result = Result([output], review.reasons)
     _note_secrets(job, review, output)
     for stage in (stage for stage in job.stages if stage.type in CONNECTORS):
-        if destination := destinations.get(stage.name):
-            review.texts_of(stage.properties).update(_connection(stage.type, stage, destination, result))
-        else:
-            result.reasons.append(f"stage {stage.name} has no connection details")
+        details = {key: text for key, text in stage.properties.texts.items() if key.startswith(PREFIX)}
+        use = ConnectorUse.of(stage, review.texts_of(stage.properties))
+        result.unconnected.append(_User(stage.name, stage.type, details, stage.id, use))
+    if result.reasons:
+        return result
     job = evolve(job, parameters=_parameters((*job.parameters, *review.added_parameters), output))
     try:
-        if not result.reasons:
-            output.finish(FlowWriter(job, review.texts_of).document())
+        output.finish(_DraftWriter(job, review.texts_of).document())
     except Unconvertible as error:
         result.reasons.append(str(error))
     return result

@@ -4,7 +4,7 @@ They are sought in the export's bytes, so that reading, which every command need
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cache
 from typing import NamedTuple
 
@@ -59,7 +59,7 @@ _XML_NAME = re.compile(rb"Name=[\"']Name[\"']>\s*([^<]*?)\s*<")
 _ISX_NAME = re.compile(rb"\sname=[\"']([^\"']*)")
 
 
-class _Stray(NamedTuple):
+class Stray(NamedTuple):
     holder: Holder
     name: bytes
     """Of the column, variable or the like."""
@@ -94,25 +94,25 @@ def _name(pattern: re.Pattern[bytes], content: bytes, start: int) -> bytes:
     return found[1] if (found := pattern.search(content, start)) else b""
 
 
-def _in_dsx(content: bytes) -> Iterator[_Stray]:
+def _in_dsx(content: bytes) -> Iterator[Stray]:
     for head in _DSX_HEAD.finditer(content):
         start = head.start()
         collection = b"".join(content[max(0, start - 20) : start].split()[-1:]).decode("latin-1")
         if holder := Holder.ANNOTATION if collection == "OLEType" else COLLECTIONS.get(collection):
             for found in _fields(_DSX, KNOWN[holder], content, head.end(), len(content)):
                 item = content.rfind(b"BEGIN DS", 0, found.start(1))
-                yield _Stray(holder, _name(_DSX_NAME, content, item), found[1])
+                yield Stray(holder, _name(_DSX_NAME, content, item), found[1])
 
 
-def _in_xml(content: bytes) -> Iterator[_Stray]:
+def _in_xml(content: bytes) -> Iterator[Stray]:
     for head in _XML_HEAD.finditer(content):
         if holder := COLLECTIONS.get(head[1].decode()) if head[1] else Holder.ANNOTATION:
             for found in _fields(_XML, KNOWN[holder], content, head.end(), len(content)):
                 item = max(head.start(), content.rfind(b"<SubRecord", 0, found.start(1)))
-                yield _Stray(holder, _name(_XML_NAME, content, item), found[1])
+                yield Stray(holder, _name(_XML_NAME, content, item), found[1])
 
 
-def _in_isx(content: bytes) -> Iterator[_Stray]:
+def _in_isx(content: bytes) -> Iterator[Stray]:
     flow_variable = Holder.COLUMN
     for head in _ISX_HEAD.finditer(content):
         tag, start = head[1], head.end()
@@ -125,25 +125,28 @@ def _in_isx(content: bytes) -> Iterator[_Stray]:
             end = content.find(b"</" + tag, end)
         holder = _ISX_HOLDERS.get(tag, flow_variable)
         for field in _fields(_ISX, KNOWN_IN_ISX[holder], content, start, end):
-            yield _Stray(holder, _name(_ISX_NAME, content, start), field[1])
+            yield Stray(holder, _name(_ISX_NAME, content, start), field[1])
 
 
-def _in_packed(link: bytes) -> Iterator[_Stray]:
+def _in_packed(link: bytes) -> Iterator[Stray]:
     lists = {part: unescape(text.decode(errors="replace")).split("\x1d") for part, _, text in _ISX_PACKED.findall(link)}
     for name, settings in zip(lists.get(b"Names", ()), lists.get(b"Props", ()), strict=False):
         for key, _, text in (setting.partition("=") for setting in settings.split("\x1e")):
             if key not in KNOWN_PACKED and text not in ("", "0", "false"):
                 field = CASELESS if key == PACKED_CASELESS else f"the packed field {key[:2]}"
-                yield _Stray(Holder.COLUMN, name.encode(), field.encode())
+                yield Stray(Holder.COLUMN, name.encode(), field.encode())
 
 
 _FINDERS = {"dsx": _in_dsx, "xml": _in_xml, "isx": _in_isx}
 
 
-def field_problems(asset: Asset, piece: Piece, content: bytes) -> Iterator[str]:
-    """`content` is that of the asset's piece."""
-    for stray in dict.fromkeys(_FINDERS[piece.source.format.partition("-")[0]](content)):
-        name, field = stray.name.decode(piece.header.encoding, "replace"), stray.field.decode()
+def stray_fields(piece: Piece, content: bytes) -> list[Stray]:
+    return list(dict.fromkeys(_FINDERS[piece.source.format.partition("-")[0]](content)))
+
+
+def field_problems(asset: Asset, strays: Iterable[Stray], encoding: str) -> Iterator[str]:
+    for stray in strays:
+        name, field = stray.name.decode(encoding, "replace"), stray.field.decode()
         for place in _places(asset, stray.holder, name, is_caseless=field.lower() == CASELESS.lower()):
             yield f"{place}{stray.holder} {name} has {field} set, a property with no known NextGen form"
 

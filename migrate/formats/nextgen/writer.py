@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 from dsmigrate.formats.nextgen import mapping
 from dsmigrate.formats.nextgen.columns import write_field, write_variables
@@ -19,6 +19,7 @@ from dsmigrate.model.views.transformers import Transformer
 SCHEMA = "https://api.dataplatform.ibm.com/schemas/common-pipeline/pipeline-flow/pipeline-flow-v3-schema.json"
 RUNTIME = "pxOsh"
 BINDINGS = frozenset({"PxSequentialFile", "PxDataSet", "PxFileSet", "PxRowGenerator"})
+_CONNECTORS_OWN = ("Usage/", "Connection/", "DataConnection")
 _GRAPHICS = "/data-intg/flows/graphics"
 _TYPE_NAMES = {link_type: name for name, link_type in LINK_TYPES.items()}
 _COLUMN = re.compile(r"([\w$#]+)\.[\w$#.]+")
@@ -61,6 +62,33 @@ def is_plain_mapping(stage: Stage | None, derivation: str) -> bool:
     if found and isinstance(stage, Transformer):  # There, it could be a member of a parameter set.
         return any(link.name == found[1] for link in stage.inputs)
     return bool(found)
+
+
+class ConnectorUse(NamedTuple):
+    """What a connector stage does with its connection."""
+
+    op: str
+    texts: Texts
+    is_target: bool
+    has_rejects: bool
+
+    @classmethod
+    def of(cls, stage: Stage, texts: Texts) -> "ConnectorUse":
+        own = {key: text for key, text in texts.items() if key.startswith(_CONNECTORS_OWN)}
+        return cls(stage.type, own, bool(stage.inputs), any(link.type is LinkType.REJECT for link in stage.outputs))
+
+    def document(self, more: Texts) -> Json:
+        texts = self.texts | more
+        name = texts.pop("DataConnection", "")
+        properties = mapping.of_connector(self.op).write(texts)
+        if self.is_target:
+            properties = TARGET_DEFAULTS.get(self.op, {}) | properties
+        if self.has_rejects:
+            properties["has_reject_output"] = True
+        if self.op in WITH_TWO_VOCABULARIES:
+            properties["_use_datastage"] = True
+        reference: Json = {"ref": id_of("connection", name), "name": name} if name else {"ref": "local"}
+        return reference | {"properties": properties}
 
 
 class FlowWriter:
@@ -137,7 +165,8 @@ class FlowWriter:
                 "op": stage.type,
             }
             if is_connector:
-                node["connection"] = _connection(stage, texts)
+                node["connection"] = self.connection(stage)
+                texts = {key: text for key, text in texts.items() if not key.startswith(_CONNECTORS_OWN)}
         if stage.description:
             node["description"] = reveal(stage.description)
         parameters = mapping.of_stage(stage.type).write(texts) | write_variables(stage.variables)
@@ -156,6 +185,9 @@ class FlowWriter:
             "parameters": parameters | {"input_count": len(stage.inputs), "output_count": len(stage.outputs)},
             "app_data": {"datastage": order, "ui_data": look},
         }
+
+    def connection(self, stage: Stage) -> object:
+        return ConnectorUse.of(stage, self.texts_of(stage.properties)).document({})
 
     def _subflow(self, stage: Stage, name: str) -> Json:
         if not name:
@@ -262,21 +294,6 @@ def _distinct_ids(job: Job) -> dict[str, str]:
         uses[name] = uses.get(name, 0) + 1
         ids[key] = id_of(job.name, name, str(uses[name]))
     return ids
-
-
-def _connection(stage: Stage, texts: Texts) -> Json:
-    """Takes the connector's own properties out of `texts`."""
-    op, table = stage.type, mapping.of_connector(stage.type)
-    name = texts.pop("DataConnection", "")
-    own = [key for key in texts if key.startswith(("Usage/", "Connection/"))]
-    properties = table.write({key: texts.pop(key) for key in own})
-    if stage.inputs:
-        properties = TARGET_DEFAULTS.get(op, {}) | properties
-    if any(link.type is LinkType.REJECT for link in stage.outputs):
-        properties["has_reject_output"] = True
-    if op in WITH_TWO_VOCABULARIES:
-        properties["_use_datastage"] = True
-    return ({"ref": id_of("connection", name), "name": name} if name else {"ref": "local"}) | {"properties": properties}
 
 
 def write_connection(name: str, op: str, details: Texts, description: str = "") -> Json:
