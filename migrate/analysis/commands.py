@@ -112,8 +112,13 @@ def _resolve(asset: Summary, estate: Estate) -> list[RealCommand]:
 
 def started_jobs(asset: Summary, estate: Estate) -> list[StartedJob]:
     """The jobs that an asset starts with `dsjob -run` or `cpdctl dsjob run`."""
+    return _started(asset, estate) if shell_commands.of(asset) else []
+
+
+@remembered_in_estate
+def _started(asset: Summary, estate: Estate) -> list[StartedJob]:
     found = {}
-    for real in real_commands(asset, estate):
+    for real in _resolve(asset, estate):
         for started in filter(None, map(job_started, real.commands)):
             found[real.source.at.address, started] = StartedJob(real.source.at, *started)
     return list(found.values())

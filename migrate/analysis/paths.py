@@ -1,25 +1,24 @@
 """Where an estate names the directories of its old engine."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from enum import StrEnum
 from itertools import pairwise
 from typing import NamedTuple
 
-from dsmigrate.analysis.calls import Target
 from dsmigrate.analysis.commands import UNIVERSE, WINDOWS, ShellCommand, shell_commands
-from dsmigrate.analysis.data_uses import Storage
+from dsmigrate.analysis.data_uses import FileUse, Storage
 from dsmigrate.analysis.estate import Estate
 from dsmigrate.analysis.expressions import expressions_of
 from dsmigrate.analysis.files import file_uses, other_paths, schema_files
-from dsmigrate.analysis.memo import remembered
+from dsmigrate.analysis.memo import remembered, remembered_in_estate
 from dsmigrate.analysis.parameter_uses import ParameterUse, Syntax, parameter_uses
 from dsmigrate.analysis.path_text import Relocation, identity, is_absolute, root_of
 from dsmigrate.analysis.resolution import DEFERRED
 from dsmigrate.analysis.summary import Summary, summarised
 from dsmigrate.language import shell
 from dsmigrate.language.expression import Node, Operation, String
-from dsmigrate.model import Engine, Job, Kind, Value
+from dsmigrate.model import Asset, Engine, Job, Kind, ParameterSet, Value
 from dsmigrate.model.views.extensions import JAVA_TYPES, java_settings
 
 _OWN_RULE = "$APT_CONFIG_FILE"
@@ -49,7 +48,7 @@ _PARAMETERS = (Place.PARAMETER, Place.PROJECT_DEFAULT)
 class WrittenPath(NamedTuple):
     at: Value
     path: str
-    """An absolute path, as it stands in `at`."""
+    """As it stands in `at`: an absolute path, or a file's path with parameters and a backslash."""
     place: Place
 
 
@@ -94,8 +93,7 @@ def paths_in_value(text: str) -> list[str]:
     return [path for path in _LIST_SEPARATOR.split(text) if is_absolute(path)]
 
 
-@summarised(Job, Engine.SEQUENCE)
-def paths_in_expressions(job: Job) -> Iterator[WrittenPath]:
+def _expression_paths(job: Job) -> Iterator[WrittenPath]:
     """In a sequence's string literals, other than those that go on from a directory: `Dir : "/in"`."""
     for value, expression in expressions_of(job).computed:
         if expression.strings and _MAY_HOLD_PATH.search(value.text):
@@ -105,8 +103,7 @@ def paths_in_expressions(job: Job) -> Iterator[WrittenPath]:
                 yield from (WrittenPath(value, path, Place.EXPRESSION) for path in paths_in_value(text))
 
 
-@summarised(Job)
-def paths_in_java_settings(job: Job) -> Iterator[WrittenPath]:
+def _java_paths(job: Job) -> Iterator[WrittenPath]:
     """Like a literal in an expression, each goes to code whose use of it cannot be followed."""
     for settings in [java_settings(stage) for stage in job.stages if stage.type in JAVA_TYPES]:
         for line in settings.text.splitlines():
@@ -122,23 +119,30 @@ def _continuations(node: Node) -> Iterator[Node]:
 
 
 def file_paths(asset: Summary) -> list[Value]:
+    return _file_paths(file_uses.of(asset), schema_files.of(asset), other_paths.of(asset))
+
+
+def _file_paths(data: Iterable[FileUse], schemas: Iterable[Value], others: Iterable[Value]) -> list[Value]:
     """The properties that each hold one path. Hashed files are left out, as they cannot move as files."""
-    data = [use.at for use in file_uses.of(asset) if use.storage is not _HASHED]
-    return [*data, *schema_files.of(asset), *other_paths.of(asset)]
+    return [*[use.at for use in data if use.storage is not _HASHED], *schemas, *others]
 
 
-def written_paths(asset: Summary) -> Iterator[WrittenPath]:
-    for value in file_paths(asset):
-        if is_absolute(path := value.text.strip()):
-            yield WrittenPath(value, path, Place.FILE)
-    for command in shell_commands.of(asset):
-        yield from _command_paths(command)
-    yield from paths_in_expressions.of(asset)
-    yield from paths_in_java_settings.of(asset)
+@summarised(Asset)
+def written_paths(asset: Asset) -> Iterator[WrittenPath]:
+    if isinstance(asset, Job):
+        for value in _file_paths(file_uses(asset), schema_files(asset), other_paths(asset)):
+            path = value.text.strip()
+            if is_absolute(path) or ("\\" in path and value.references):
+                yield WrittenPath(value, path, Place.FILE)
+        for command in shell_commands(asset):
+            yield from _command_paths(command)
+        if asset.engine is Engine.SEQUENCE:
+            yield from _expression_paths(asset)
+        yield from _java_paths(asset)
     for parameter in asset.parameters:
         if _MAY_HOLD_PATH.search(parameter.default):
             yield from _parameter_paths(parameter.default_value)
-    for value_set in asset.value_sets:
+    for value_set in asset.value_sets if isinstance(asset, ParameterSet) else ():
         for value in value_set.values:
             yield from _parameter_paths(value)
 
@@ -173,7 +177,7 @@ def _project_paths(estate: Estate) -> dict[str, list[str]]:
 def old_paths(asset: Summary, estate: Estate) -> list[WrittenPath]:
     """The paths of the old engine that stand in an asset, or in the project defaults that it takes."""
     is_old = relocation_of(estate).is_old
-    written = [*written_paths(asset), *(_deferred_paths(asset, estate) if estate.environment else ())]
+    written = written_paths.of(asset) + (tuple(_deferred_paths(asset, estate)) if estate.environment else ())
     return [
         found
         for found in written
@@ -185,18 +189,17 @@ def uses_of(name: str, asset: Summary, estate: Estate) -> list[tuple[Summary, Pa
     """Where a job uses its parameter, or where jobs use a member of a set."""
     if asset.kind is not Kind.PARAMETER_SET:
         return [(asset, use) for use in parameter_uses.of(asset) if use.name == name]
-    return _member_uses(estate).get((asset.id, name), [])
+    return _member_uses(asset, estate).get(name, [])
 
 
-@remembered
-def _member_uses(estate: Estate) -> dict[tuple[str, str], list[tuple[Summary, ParameterUse]]]:
-    uses: dict[tuple[str, str], list[tuple[Summary, ParameterUse]]] = {}
-    for user in estate.assets:
-        sets = {p.name: estate.find(user, Target.PARAMETER_SET, p.name) for p in user.parameters if p.is_set}
-        for use in parameter_uses.of(user) if sets else ():
+@remembered_in_estate
+def _member_uses(parameter_set: Summary, estate: Estate) -> dict[str, list[tuple[Summary, ParameterUse]]]:
+    uses: dict[str, list[tuple[Summary, ParameterUse]]] = {}
+    for user in dict.fromkeys([user for user, _ in estate.users(parameter_set)]):
+        for use in parameter_uses.of(user):
             name, _, member = use.name.partition(".")
-            for parameter_set in sets.get(name, ()):
-                uses.setdefault((parameter_set.id, member), []).append((user, use))
+            if name == parameter_set.name:
+                uses.setdefault(member, []).append((user, use))
     return uses
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from dsmigrate.analysis.calls import Target, Via
+from dsmigrate.analysis.calls import Target, Via, uses
 from dsmigrate.analysis.estate import Estate
 from dsmigrate.analysis.expressions import dialect_of
 from dsmigrate.analysis.memo import remembered
@@ -175,10 +175,11 @@ def resolver_of(estate: Estate) -> Resolver:
 def _arguments_given(estate: Estate) -> dict[tuple[str, str], list[tuple[Summary, Value]]]:
     """By the id of what is called and the name of its parameter."""
     given = defaultdict(list)
-    for called in estate.assets:
-        for caller, use in estate.users(called):
-            for argument in use.arguments if use.arguments and use.via is Via.STAGE else ():
-                given[called.id, argument.name].append((caller, argument))
+    for caller in estate.assets:
+        for _, target, name, via, arguments in uses.of(caller):
+            for called in estate.find(caller, target, name) if arguments and via is Via.STAGE else ():
+                for argument in arguments:
+                    given[called.id, argument.name].append((caller, argument))
     return dict(given)
 
 

@@ -1,9 +1,10 @@
 """Root causes, in the order that makes the most jobs ready soonest. A set of jobs is the bits of an integer."""
 
+import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from functools import reduce
-from operator import or_
+from operator import attrgetter, or_
 from typing import NamedTuple
 
 from dsmigrate.model import JOBS, ReportedFinding, Scope
@@ -19,6 +20,7 @@ from dsmigrate.plan.titles import cause_title
 CANDIDATES = 200
 CHOSEN = 25
 """So many causes are chosen one by one, from among the widest candidates. The rest follow, the widest first."""
+_NATURE = attrgetter("rule", "severity", "scope")
 _DOUBT = ""
 """Holds back a job like a cause, but is never cleared."""
 
@@ -36,16 +38,15 @@ def gravity(cause: Cause) -> tuple[int, bool]:
 
 def causes_of(assessment: Assessment, tasks: Iterable[Task]) -> Causes:
     findings: dict[str, list[ReportedFinding]] = defaultdict(list)
-    by_asset: dict[str, set[str]] = defaultdict(set, {asset: {_DOUBT} for asset in in_doubt(assessment)})
     for obstacles in obstacles_of(assessment).values():
         for finding in obstacles:
             if not finding.fix_applies:
-                findings[cause := cause_of(finding)].append(finding)
-                by_asset[finding.asset].add(cause)
+                findings[cause_of(finding)].append(finding)
     if not findings:
         return Causes([], {})
-    held = _jobs_held(assessment, by_asset)
-    still_held = held.pop(_DOUBT, 0)
+    assets = {name: {finding.asset for finding in own} for name, own in findings.items()}
+    held = _jobs_held(assessment, assets | {_DOUBT: in_doubt(assessment)})
+    still_held = held.pop(_DOUBT)
     order = list(_ranked(held, still_held))
     all_held = reduce(or_, held.values(), still_held).bit_count()
     hours = defaultdict(list)
@@ -54,16 +55,17 @@ def causes_of(assessment: Assessment, tasks: Iterable[Task]) -> Causes:
     causes = []
     for name in reversed(order):
         own = findings[name]
-        is_setup = all(finding.scope is Scope.ESTATE for finding in own)
+        rules, severities, scopes = map(set, zip(*set(map(_NATURE, own)), strict=True))
+        is_setup = scopes == {Scope.ESTATE}
         causes.append(
             Cause(
                 name,
                 cause_title(name, assessment),
                 is_setup or bool(own[0].cause),
-                sorted({finding.rule for finding in own}),
-                min({finding.severity for finding in own}, key=SEVERITY_RANK.__getitem__),
+                sorted(rules),
+                min(severities, key=SEVERITY_RANK.__getitem__),
                 Scope.ESTATE if is_setup else Scope.ASSET,
-                len({finding.asset for finding in own}),
+                len(assets[name]),
                 held[name].bit_count(),
                 all_held - still_held.bit_count(),
                 added(hours[name]),
@@ -78,30 +80,51 @@ def _gravest(assessment: Assessment, causes: Iterable[Cause], held: Mapping[str,
     for cause in sorted(causes, key=lambda cause: (gravity(cause), -cause.jobs, cause.name)):
         jobs = held[cause.name] & ~taken
         taken |= jobs
-        while jobs:
-            last = jobs.bit_length() - 1
-            jobs ^= 1 << last
-            yield assessment.estate.assets[last].id, cause
+        yield from ((assessment.estate.assets[position].id, cause) for position in _members(jobs))
 
 
-def _jobs_held(assessment: Assessment, by_asset: Mapping[str, set[str]]) -> dict[str, int]:
+def _members(jobs: int) -> Iterator[int]:
+    last = jobs.bit_length() - 1
+    return (last - one.start() for one in re.finditer("1", f"{jobs:b}" if jobs else ""))
+
+
+def _as_bits(positions: Collection[int]) -> int:
+    """In one pass: each `|` would copy the whole integer."""
+    first = min(positions, default=0)
+    octets = bytearray((max(positions, default=0) - first) // 8 + 1)
+    for position in positions:
+        octets[(position - first) // 8] |= 1 << (position - first) % 8
+    return int.from_bytes(octets, "little") << first
+
+
+def _jobs_held(assessment: Assessment, by_cause: Mapping[str, set[str]]) -> dict[str, int]:
     """For each cause, the jobs that have it or use something that has it."""
-    assets = assessment.estate.assets
-    index = {asset.id: position for position, asset in enumerate(assets)}
-    edges = [(index[user], index[used]) for used, users in users_by_id(assessment.estate).items() for user in users]
-    ordered = in_order(len(assets), edges)
-    held: dict[str, int] = defaultdict(int)
+    jobs = {asset.id: position for position, asset in enumerate(assessment.estate.assets) if asset.kind in JOBS}
+    users = users_by_id(assessment.estate)
+    held, inherited = {}, defaultdict(list)
+    for cause, assets in by_cause.items():
+        held[cause] = _as_bits([jobs[asset] for asset in assets if asset in jobs])
+        for asset in users.keys() & assets:
+            inherited[asset].append(cause)
+    for asset, above in _jobs_above(users, jobs):
+        for cause in inherited.get(asset, ()):
+            held[cause] |= above
+    return held
+
+
+def _jobs_above(users: Mapping[str, Sequence[str]], jobs: Mapping[str, int]) -> Iterator[tuple[str, int]]:
+    """Each asset that is used, with the jobs that use it, directly or not."""
+    names = list(users)
+    index = {name: position for position, name in enumerate(names)}
+    edges = [(index[user], index[used]) for used in names for user in users[used] if user in index]
+    ordered = in_order(len(names), edges)
     reaching: dict[int, int] = defaultdict(int)
     for position, group in enumerate(ordered.groups):
-        jobs = reaching.pop(position, 0)
-        for member in group:
-            jobs |= (assets[member].kind in JOBS) << member
-        for member in group:
-            for cause in by_asset.get(assets[member].id, ()):
-                held[cause] |= jobs
+        direct = [jobs[user] for member in group for user in users[names[member]] if user in jobs]
+        above = reaching.pop(position, 0) | _as_bits(direct)
+        yield from ((names[member], above) for member in group)
         for successor in ordered.successors[position]:
-            reaching[successor] |= jobs
-    return held
+            reaching[successor] |= above
 
 
 def _ranked(held: Mapping[str, int], doubtful: int) -> Iterator[str]:

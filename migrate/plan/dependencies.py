@@ -1,7 +1,7 @@
 """Which asset uses which: by a stage, an expression, BASIC or a `dsjob` command."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from dsmigrate.analysis.calls import Target, uses
@@ -23,14 +23,14 @@ class Dependency(NamedTuple):
 
 @remembered
 def dependencies(estate: Estate) -> list[Dependency]:
-    return [dependency for user in estate.assets for dependency in _dependencies(user, estate)]
-
-
-def _dependencies(user: Summary, estate: Estate) -> Iterator[Dependency]:
-    for target, name in dict.fromkeys([(use.target, use.name) for use in uses.of(user)]):
-        yield Dependency(user, target, name, estate.find(user, target, name))
-    for started in started_jobs(user, estate):
-        yield Dependency(user, Target.JOB, started.job, _started(started, user, estate))
+    found = []
+    for user in estate.assets:
+        if own := uses.of(user):
+            for target, name in dict.fromkeys([(use.target, use.name) for use in own]):
+                found.append(Dependency(user, target, name, estate.find(user, target, name)))
+        for started in started_jobs(user, estate):
+            found.append(Dependency(user, Target.JOB, started.job, _started(started, user, estate)))
+    return found
 
 
 def _started(started: StartedJob, user: Summary, estate: Estate) -> list[Summary]:

@@ -4,6 +4,7 @@ from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from math import fsum
+from operator import attrgetter
 from typing import NamedTuple
 
 from dsmigrate.model import JOBS, Kind, ReportedFinding, Scope, Severity
@@ -13,6 +14,8 @@ from dsmigrate.plan.records import Band, Effort, Hours
 
 PARTS = TESTING, REBUILDING, REPAIRS, SETUP, REVIEW = "testing", "rebuilding", "repairs", "setup", "review"
 NO_HOURS = Hours(0, 0)
+_FREE = NO_HOURS, REPAIRS
+_GRADE = attrgetter("severity", "scope", "fix", "fix_applies")
 _BANDS = tuple(Band)
 _REBUILT = (Kind.SERVER_JOB, Kind.MAINFRAME_JOB)
 _REBUILD_RULE = "unsupported-job-type"
@@ -75,11 +78,12 @@ def _finding_tasks(assessment: Assessment) -> Iterator[Task]:
         ]
     }
     shared = defaultdict(list)
+    advice, estate = Severity.ADVICE, Scope.ESTATE
     for asset in assessment.assets:
         for finding in asset.migration_findings:
-            if finding.waiver or finding.severity is Severity.ADVICE:
+            if finding.waiver or finding.severity is advice:
                 continue
-            if finding.cause or finding.scope is Scope.ESTATE:
+            if finding.cause or finding.scope is estate:
                 shared[cause_of(finding)].append(finding)
                 continue
             hours, part = prices[finding.severity, finding.scope]
@@ -87,12 +91,11 @@ def _finding_tasks(assessment: Assessment) -> Iterator[Task]:
             left = NO_HOURS if finding.fix_applies else hours
             yield Task(part, [finding.asset], left, hours, NO_HOURS if finding.fix else hours, finding.rule)
     for cause, findings in shared.items():
-        unfixed = [finding for finding in findings if not finding.fix_applies]
-        (by_hand, _), (left, part), (least, _) = (
-            max([prices[finding.severity, finding.scope] for finding in some], default=(NO_HOURS, REPAIRS))
-            for some in (findings, unfixed, [finding for finding in unfixed if not finding.fix])
-        )
-        yield Task(part, list({finding.asset: None for finding in unfixed}), left, by_hand, least, cause)
+        grades = [(prices[grade[:2]], *grade[2:]) for grade in set(map(_GRADE, findings))]
+        by_hand, _ = max([price for price, _, _ in grades])
+        left, part = max([price for price, _, applies in grades if not applies], default=_FREE)
+        least, _ = max([price for price, fix, _ in grades if not fix], default=_FREE)
+        yield Task(part, list({f.asset: None for f in findings if not f.fix_applies}), left, by_hand, least, cause)
 
 
 def effort_of(tasks: Sequence[Task]) -> Effort:
@@ -111,7 +114,9 @@ def shares_of(tasks: Iterable[Task]) -> dict[str, Hours]:
     lows: dict[str, float] = defaultdict(float)
     highs: dict[str, float] = defaultdict(float)
     for _, assets, (low, high), _, _, _ in tasks:
+        if len(assets) > 1:
+            low, high = low / len(assets), high / len(assets)
         for asset in assets:
-            lows[asset] += low / len(assets)
-            highs[asset] += high / len(assets)
+            lows[asset] += low
+            highs[asset] += high
     return {asset: Hours(low, highs[asset]) for asset, low in lows.items()}

@@ -69,7 +69,8 @@ def plan_of(assessment: Assessment) -> Plan:
         if asset.kind in JOBS:
             job, size = asset.id, asset.size
             band = band_of(points := size.points, assessment.assumptions)
-            hours = Hours(round(shares[job].low, 2), round(shares[job].high, 2))
+            low, high = shares[job]
+            hours = Hours(round(low, 2), round(high, 2))
             jobs[job] = JobPlan(
                 job, size.stages, points, band, fixed[job], all_fixed[job], hours, *schedule.places[job]
             )
@@ -95,15 +96,12 @@ def plan_of(assessment: Assessment) -> Plan:
 
 
 def _stage_support(assessment: Assessment) -> list[StageSupport]:
-    counts: dict[tuple[str, Engine | None], list[int]] = {}
-    for asset in assessment.estate.assets:
-        for name, count in stage_types.of(asset):
-            counts.setdefault((name, asset.engine), []).append(count)
+    counts = Counter([(pair, asset.engine) for asset in assessment.estate.assets for pair in stage_types.of(asset)])
     merged: dict[tuple[str, str, str, bool], list[int]] = {}
-    for (name, engine), found in counts.items():
+    for ((name, stages), engine), assets in counts.items():
         facts = stage_type(name, engine or Engine.PARALLEL)
         known = (facts.label, facts.support, facts.documented) if facts else (name, UNKNOWN_SUPPORT, False)
-        merged.setdefault((name, *known), []).extend(found)
+        merged.setdefault((name, *known), []).extend([stages] * assets)
     order = [UNKNOWN_SUPPORT, *reversed(Support)]
     rows = [StageSupport(*known, sum(found), len(found)) for known, found in merged.items()]
     return sorted(rows, key=lambda row: (order.index(row.support), -row.stages, row))

@@ -67,15 +67,14 @@ def _reflect_calls(assets: Sequence[AssessedAsset]) -> None:
 def _held_back(own: Mapping[str, Readiness], estate: Estate) -> Iterator[tuple[str, Readiness, str]]:
     """Each asset that something it uses makes less ready. The least ready spread first, so each is visited once."""
     users = users_by_id(estate)
-    ranks = {asset: READINESS_RANK[readiness] for asset, readiness in own.items()}
-    for origin in sorted(users, key=lambda asset: (ranks[asset], asset)):
-        rank = READINESS_RANK[own[origin]]
-        pending = deque([origin] if ranks[origin] == rank else [])
+    lowered: set[str] = set()
+    for rank, origin in sorted([(READINESS_RANK[own[asset]], asset) for asset in users]):
+        pending = deque([] if origin in lowered else [origin])
         while pending:
             used = pending.popleft()
             for user in users.get(used, ()):
-                if ranks[user] > rank:
-                    ranks[user] = rank
+                if user not in lowered and READINESS_RANK[own[user]] > rank:
+                    lowered.add(user)
                     pending.append(user)
                     yield user, own[origin], used
 
@@ -100,10 +99,11 @@ def forecast(assessment: Assessment, is_fixed: Callable[[ReportedFinding], objec
     """The readiness of every asset, once some findings are gone."""
     doubtful = in_doubt(assessment)
     own = {}
-    for asset, obstacles in zip(assessment.assets, obstacles_of(assessment).values(), strict=True):
-        left = list(filterfalse(is_fixed, obstacles))
-        is_same = len(left) == len(obstacles)
-        own[asset.id] = asset.own_readiness if is_same else own_readiness(left, asset.id not in doubtful)
+    for asset, (key, obstacles) in zip(assessment.assets, obstacles_of(assessment).items(), strict=True):
+        is_same = not any(map(is_fixed, obstacles))
+        own[key] = (
+            asset.own_readiness if is_same else own_readiness(filterfalse(is_fixed, obstacles), key not in doubtful)
+        )
     return own | {user: readiness for user, readiness, _ in _held_back(own, assessment.estate)}
 
 

@@ -59,8 +59,9 @@ def roll_ups_of(
 
 
 def _obstacle(causes: Sequence[Cause]) -> str:
-    jobs = Counter(cause.name for cause in causes)
-    return min([(gravity(cause), -jobs[cause.name], cause.name) for cause in causes])[-1] if causes else ""
+    jobs = Counter([cause.name for cause in causes])
+    distinct = {cause.name: cause for cause in causes}
+    return min([(gravity(cause), -jobs[name], name) for name, cause in distinct.items()])[-1] if causes else ""
 
 
 def _by_place(assets: Sequence[Summary]) -> dict[str, dict[str, set[str]]]:

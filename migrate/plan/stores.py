@@ -1,7 +1,7 @@
 """The tables and files that each job reads and writes, with parameters resolved."""
 
 from collections.abc import Iterator, Mapping
-from functools import lru_cache
+from itertools import product
 from typing import NamedTuple
 
 from dsmigrate.analysis.calls import Target, uses
@@ -33,19 +33,22 @@ class Node(NamedTuple):
 
 def stores_of(estate: Estate) -> Iterator[tuple[str, Node, bool]]:
     """An asset's id, a table or file, and whether it reads that. A container's data counts as that of its jobs."""
-    expand = lru_cache(maxsize=64)(resolver_of(estate).expand)
+    expand, read = resolver_of(estate).expand, Access.READ
+
+    def texts(asset: Summary, written: str, given: Mapping[str, str]) -> tuple[str, ...]:
+        return expand(asset, _bound(written, given)).texts if "#" in written else (written,)
+
     for asset in estate.assets:
         if asset.kind in CONTAINERS and estate.users(asset):
             continue
         for part, given in _with_containers(asset, estate):
             for _, path, storage, access in file_uses.of(part):
-                for text in expand(asset, _bound(path, given)).texts:
+                for text in texts(asset, path, given):
                     if not text.startswith("/dev/"):
-                        yield asset.id, _file(text, storage, asset), access is Access.READ
+                        yield asset.id, _file(text, storage, asset), access is read
             for _, table, access, database in table_uses.of(part):
-                for place in expand(asset, _bound(database, given)).texts:
-                    for text in expand(asset, _bound(table, given)).texts:
-                        yield asset.id, _table(text, place, asset), access is Access.READ
+                for place, text in product(texts(asset, database, given), texts(asset, table, given)):
+                    yield asset.id, _table(text, place, asset), access is read
 
 
 def _with_containers(asset: Summary, estate: Estate) -> Iterator[tuple[Summary, Mapping[str, str]]]:
@@ -72,9 +75,8 @@ def _bound(text: str, given: Mapping[str, str]) -> str:
     return REFERENCE.sub(lambda found: given.get(found[1], found[0]), text) if given else text
 
 
-@lru_cache(maxsize=4096)
 def _is_known(text: str) -> bool:
-    return bool(text.strip()) and text != MASK and "`" not in text and not REFERENCE.search(text)
+    return bool(text.strip()) and text != MASK and "`" not in text and not ("#" in text and REFERENCE.search(text))
 
 
 def _file(path: str, storage: str, asset: Summary) -> Node:

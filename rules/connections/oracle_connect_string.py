@@ -20,12 +20,14 @@ from dsmigrate.model import Finding, Generation, RuleSet, Scope, Severity
 from dsmigrate.model.views.databases import Role
 from dsmigrate.rules import rule
 
+_ROLES = {Generation.LEGACY: (Role.SERVER, Role.HOST, Role.DATABASE), Generation.NEXTGEN: (Role.HOST,)}
+"""On NextGen the server is the connection's own field for a connect string."""
+
 
 @rule(RuleSet.MIGRATION, Severity.ACTION)
 def check(asset: Summary, estate: Estate) -> Iterator[Finding[None]]:
-    # On NextGen the server is the connection's own field for a connect string.
-    roles = (Role.SERVER, Role.HOST, Role.DATABASE) if asset.generation is Generation.LEGACY else (Role.HOST,)
     for use, details, connection in connections_of(asset, estate):
+        roles = _ROLES[asset.generation]
         for role, value, texts, _ in details if connection.product == "oracle" else ():
             if role not in roles:
                 continue

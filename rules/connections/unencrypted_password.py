@@ -30,7 +30,7 @@ def clear_passwords(asset: Asset) -> Iterator[tuple[Element, str]]:
 def check(asset: Summary, estate: Estate) -> Iterator[Finding[None]]:
     for at, place in clear_passwords.of(asset):
         yield Finding(at, f"{place} holds a password in clear", key=place)
-    for use in connection_uses.of(asset):
+    for use in connection_uses.of(asset) if estate.project_defaults else ():
         for role, value in use.details:
             for name in (name for name in value.references if feeds_password(role, value, name)):
                 candidates = resolver_of(estate).candidates(asset, name)

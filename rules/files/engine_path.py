@@ -18,7 +18,7 @@ from typing import NamedTuple
 
 from dsmigrate.analysis.estate import Estate
 from dsmigrate.analysis.path_text import identity, is_absolute, is_windows, root_of
-from dsmigrate.analysis.paths import Place, WrittenPath, file_paths, old_paths
+from dsmigrate.analysis.paths import Place, WrittenPath, old_paths, written_paths
 from dsmigrate.analysis.summary import Summary
 from dsmigrate.model import Address, Finding, RuleSet, Scope, Severity, Value
 from dsmigrate.rules import rule
@@ -45,11 +45,10 @@ def check(asset: Summary, estate: Estate) -> Iterator[Finding[Subject]]:
                 key = f"{address[1]} {key}" if address[0] == "value_sets" else key
                 message = f"{_holder(at, place)} names {path}, {where}"
                 yield Finding(at, message, Subject(found, paths), None, Scope.ESTATE, cause, key)
-    for value in file_paths(asset):
-        path = value.text.strip()
-        if "\\" in path and value.references and not is_absolute(path):
-            message = f"{value.owner.stage} has a backslash in {path}, which is no separator on Linux"
-            yield Finding(value, message, Subject(WrittenPath(value, path, Place.FILE)), key="backslash")
+    for found in written_paths.of(asset):
+        if "\\" in found.path and not is_absolute(found.path):
+            message = f"{found.at.owner.stage} has a backslash in {found.path}, which is no separator on Linux"
+            yield Finding(found.at, message, Subject(found), key="backslash")
 
 
 @lru_cache(maxsize=1024)

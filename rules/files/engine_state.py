@@ -27,6 +27,7 @@ from dsmigrate.model import REFERENCE, Finding, RuleSet, Scope, Severity, Unchec
 from dsmigrate.rules import rule
 
 _SETS = (Storage.DATA_SET, Storage.FILE_SET)
+_KEPT = (*_SETS, Storage.KEY_FILE)
 
 
 class Created(NamedTuple):
@@ -39,11 +40,11 @@ class Created(NamedTuple):
 @rule(RuleSet.MIGRATION, Severity.ACTION)
 def check(asset: Summary, estate: Estate) -> Iterator[Finding[None] | Unchecked]:
     for use in file_uses.of(asset):
-        if use.access is Access.WRITE:
+        if use.storage not in _KEPT or use.access is Access.WRITE:
             continue
         if use.storage is Storage.KEY_FILE:
             yield _finding(use, use.path, f"continues from the surrogate key file {use.path}")
-        elif use.storage in _SETS:
+        else:
             yield from _uncreated(use, asset, estate)
 
 

@@ -11,7 +11,7 @@ or a Lookup File Set, and convert its jobs together. Redesign one that is read a
 on sorted rows or with a database table.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from dsmigrate.analysis.data_uses import Access, FileUse, Storage
 from dsmigrate.analysis.estate import Estate
@@ -26,16 +26,24 @@ from dsmigrate.model.views.databases import Connector
 from dsmigrate.model.views.files import FileStage, HashedFile
 from dsmigrate.rules import rule
 
+_HASHED = Storage.HASHED_FILE
+
 
 @rule(RuleSet.MIGRATION, Severity.BLOCKER, generation=Generation.LEGACY)
 def check(asset: Summary, estate: Estate) -> Iterator[Finding[None]]:
-    uses = sorted(_hashed_uses(asset), key=lambda use: (use.at.owner.link or ""), reverse=True)
-    for use in {(use.at.owner.stage, use.path): use for use in uses}.values():
+    uses = _hashed_uses(asset)
+    for use in _first_uses(uses) if uses else ():
         stage, name = use.at.owner.stage, file_name(use.path)
         message = f"{stage} uses the hashed file {use.path}, {_grade(use, asset, estate)}"
         yield Finding(use.at, message, cause=f"hashed file {name}", key=name)
     for unnamed in unnamed_hashed_files.of(asset):
         yield Finding(unnamed, f"{unnamed.name} is a Hashed File stage, and names no file")
+
+
+def _first_uses(uses: Iterable[FileUse]) -> Iterable[FileUse]:
+    """Of each file by each stage."""
+    ordered = sorted(uses, key=lambda use: use.at.owner.link or "", reverse=True)
+    return {(use.at.owner.stage, use.path): use for use in ordered}.values()
 
 
 def _grade(use: FileUse, asset: Summary, estate: Estate) -> str:
@@ -54,7 +62,7 @@ def _grade(use: FileUse, asset: Summary, estate: Estate) -> str:
 
 
 def _hashed_uses(asset: Summary) -> list[FileUse]:
-    return [use for use in file_uses.of(asset) if use.storage is Storage.HASHED_FILE]
+    return [use for use in file_uses.of(asset) if use.storage is _HASHED]
 
 
 def _keys(use: FileUse, asset: Summary, estate: Estate) -> list[tuple[str, str]]:
