@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from dsmigrate.analysis.facts.functions import Function, function
 from dsmigrate.analysis.memo import remembered
-from dsmigrate.language.expression import Conditional, Dialect, Expression, Name, Node, ParseError, parse
+from dsmigrate.language.expression import Conditional, Dialect, Expression, LimitError, Name, Node, ParseError, parse
 from dsmigrate.model import Job, Kind, Unchecked, Value
 from dsmigrate.model.views.activities import parsable_text
 
@@ -25,6 +25,8 @@ class Expressions(NamedTuple):
     """By the id of the stage that evaluates them."""
     unread_stages: set[str]
     """The ids of those with an expression that does not parse."""
+    refused: list[tuple[Value, LimitError]]
+    """Those of the unchecked that are too long or too deep."""
 
 
 def dialect_of(kind: Kind) -> Dialect:
@@ -33,7 +35,8 @@ def dialect_of(kind: Kind) -> Dialect:
 
 @remembered
 def expressions_of(job: Job) -> Expressions:
-    parsed, computed, unchecked, by_stage, unread_stages = found = Expressions([], [], [], defaultdict(list), set())
+    found = Expressions([], [], [], defaultdict(list), set(), [])
+    parsed, computed, unchecked, by_stage, unread_stages, refused = found
     dialect = dialect_of(job.kind)
     for stage in job.stages if job.expressions else ():
         for value in stage.expressions():
@@ -43,6 +46,8 @@ def expressions_of(job: Job) -> Expressions:
                 if value:
                     unchecked.append(Unchecked(value, f"the expression for {value.name} does not parse: {error}"))
                     unread_stages.add(stage.id)
+                if isinstance(error, LimitError):
+                    refused.append((value, error))
                 continue
             parsed.append(each)
             by_stage[stage.id].append(each)

@@ -13,7 +13,7 @@ from dsmigrate.analysis.facts import FunctionKind, Place, function
 from dsmigrate.analysis.facts.functions import is_builtin
 from dsmigrate.analysis.memo import remembered
 from dsmigrate.analysis.summary import summarised
-from dsmigrate.language.basic import CallSite, constant, parse_program, pieces
+from dsmigrate.language.basic import CallSite, Program, constant, parse_program, pieces
 from dsmigrate.language.expression import Call, Expression, Name, Node, ParseError, parse
 from dsmigrate.model import Asset, Engine, Generation, Job, Kind, Routine, Stage, Value
 from dsmigrate.model.assets import subroutines
@@ -63,11 +63,20 @@ def basic_code(asset: Asset) -> Value | None:
 
 
 @remembered
+def program_of(asset: Asset) -> Program | ParseError:
+    code = basic_code(asset)
+    try:
+        return parse_program(code.text) if code else Program(())
+    except ParseError as error:
+        return error
+
+
+@remembered
 def _call_sites(asset: Asset) -> Sequence[CallSite]:
-    if code := basic_code(asset):
-        with suppress(ParseError):  # The rules on routines and on job control code report it.
-            return parse_program(code.text).calls(follows_values=bool(_NAMED_BY_ARGUMENT.search(code.text.lower())))
-    return ()
+    code, program = basic_code(asset), program_of(asset)
+    if not code or isinstance(program, ParseError):  # The rules on routines and on job control code report it.
+        return ()
+    return program.calls(follows_values=bool(_NAMED_BY_ARGUMENT.search(code.text.lower())))
 
 
 @summarised(Asset)

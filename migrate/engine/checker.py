@@ -3,7 +3,10 @@
 from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
+from attrs import evolve
+
 from dsmigrate.analysis.expressions import expressions_of
+from dsmigrate.analysis.limits import refusals
 from dsmigrate.analysis.summary import PARTS, Part, Summary, summarise
 from dsmigrate.engine.catalogue import Catalogue, Configured
 from dsmigrate.engine.reporting import Outcome
@@ -88,7 +91,10 @@ class Checker:
                     parts[part.name] = items
             except Exception as error:
                 outcome.fail(part.name, asset, asset_id, error)
-        return Checked(summarise(asset, parts), outcome)
+        summary = summarise(asset, parts)
+        if refused := parts.get(refusals.name):
+            summary = evolve(summary, gaps=summary.gaps + refused)
+        return Checked(summary, outcome)
 
 
 def run_rules(

@@ -11,8 +11,8 @@ Bash nodes with `cpdctl dsjob` for the rest.
 
 from collections.abc import Iterator
 
-from dsmigrate.analysis.routine_calls import Site, job_runs, routine_calls
-from dsmigrate.language.basic import ParseError, parse_program
+from dsmigrate.analysis.routine_calls import Site, job_runs, program_of, routine_calls
+from dsmigrate.language.basic import ParseError
 from dsmigrate.language.basic.statements import Comment, flatten
 from dsmigrate.model import Finding, Job, RuleSet, Severity, Unchecked
 from dsmigrate.rules import rule
@@ -22,12 +22,11 @@ from dsmigrate.rules import rule
 def check(job: Job) -> Iterator[Finding[None] | Unchecked]:
     if not (code := job.job_control):
         return
-    try:
-        statements = sum(not isinstance(statement, Comment) for statement in flatten(parse_program(code.text).body))
-    except ParseError as error:
+    if isinstance(program := program_of(job), ParseError):
         yield Finding(code, f"{job.name} has job control code", unverified=True)
-        yield Unchecked(code, f"the job control code does not parse, so what it calls is not known: {error}")
+        yield Unchecked(code, f"the job control code does not parse, so what it calls is not known: {program}")
         return
+    statements = sum(not isinstance(statement, Comment) for statement in flatten(program.body))
     if statements:
         jobs = sorted({run.name or "a job named at run time" for run in job_runs(job) if run.at == code})
         routines = sorted({call.name for call in routine_calls(job) if call.site is Site.BASIC and call.name})

@@ -13,7 +13,7 @@ from dsmigrate.engine.fixing import loop
 from dsmigrate.formats import inputs, limits
 from dsmigrate.language import expression
 from dsmigrate.language.basic import parser as basic
-from dsmigrate.language.sql import statement
+from dsmigrate.language.sql import script
 from support import builder as b
 from support.cli import run
 from support.processes import COMMANDS, finished, linux_only
@@ -100,11 +100,47 @@ def test_the_size_of_a_section(here, monkeypatch, export_format):
     assert "one section is" in load(b.write(here, export_format, b.routine("R", "Ans = 1"))).files[0].error
 
 
-def test_an_expression_past_the_limit_is_unchecked(here):
-    deep = b.transformer("tx", variables={"v": "(" * 5000 + "1" + ")" * 5000})
-    assessed = assess(b.write(here, "dsx", b.job("J", b.row_generator("r") >> deep >> b.peek("p"))), select="all")
+def job_with(name, text):
+    computing = b.transformer("tx", variables={"v": text})
+    return b.job(name, b.row_generator("r") >> computing >> b.peek("p"))
+
+
+DEEP = "(" * 5000 + "1" + ")" * 5000
+
+
+@pytest.mark.parametrize("export_format", b.LEGACY_FORMATS)
+@pytest.mark.parametrize("command", ["assess", "report", "fix", "convert"])
+def test_an_expression_past_the_limit_is_refused(here, export_format, command):
+    path = b.write("in", export_format, job_with("Deep", DEEP), job_with("Plain", "1"))
+    result = run(*COMMANDS[command](path, "Plain"))
+    said = " ".join(result.stderr.split())
+    assert result.exit_code == 2
+    assert path.name in said
+    assert "the expression for v in tx of Deep is over the limit" in said
+    assert f"{expression.MAX_DEPTH} levels" in said
+
+
+@pytest.mark.parametrize(
+    ("asset", "cause"),
+    [
+        (job_with("Big", DEEP), "200 levels"),
+        (job_with("Big", "1" + "+1-1" * 500), "200 levels"),
+        (b.routine("Big", "Loop\n" * 100 + "Repeat\n" * 100), "80 levels"),
+        (b.job("Big", b.oracle("db", sql="SELECT " + "a, " * 500 + "b FROM t") >> b.peek("p")), "1,000 characters"),
+    ],
+)
+def test_code_past_a_limit_costs_only_its_asset(here, monkeypatch, asset, cause):
+    monkeypatch.setattr(script, "MAX_LENGTH", 1000)
+    assessed = assess(b.write(here, "dsx", asset, job_with("Plain", "1")))
+    assert not assessed.is_complete
+    assert cause in assessed.files[0].error
+    assert {each.summary.name: bool(each.summary.gaps) for each in assessed.assets} == {"Big": True, "Plain": False}
+
+
+def test_an_expression_that_does_not_parse_is_only_unchecked(here):
+    assessed = assess(b.write(here, "dsx", job_with("J", "1 +")))
     assert assessed.is_complete
-    assert any(str(expression.MAX_DEPTH) in unchecked.reason for unchecked in assessed.assets[0].unchecked)
+    assert "does not parse" in assessed.assets[0].unchecked[0].reason
 
 
 @pytest.mark.parametrize("export_format", b.LEGACY_FORMATS)
@@ -149,8 +185,8 @@ def test_the_manual_states_the_limits():
         f"{inputs.MAX_NESTING} deep",
         f"{expression.MAX_DEPTH} deep",
         f"{expression.MAX_LENGTH:,} characters",
-        f"{statement.MAX_LENGTH:,} characters",
+        f"{script.MAX_LENGTH:,} characters",
         f"{basic.MAX_NESTING} deep",
-        f"{loop.MAX_PASSES}",
     )
     assert [figure for figure in figures if f"| {figure} |" not in page] == []
+    assert f"at most {loop.MAX_PASSES} passes" in page

@@ -7,7 +7,7 @@ other token can have.
 import re
 
 from dsmigrate.language.expression.datastage import NAME, SYMBOL, is_string
-from dsmigrate.language.expression.parser import MAX_LENGTH, NUMBER, ParseError
+from dsmigrate.language.expression.parser import MAX_LENGTH, NUMBER, LimitError, ParseError
 
 COMMENT, LABEL, DIRECTIVE = " *", " :", " $"
 
@@ -86,7 +86,7 @@ class Lexer:
 
     def add(self, token: str, start: int, end: int) -> None:
         if len(self.tokens) > MAX_LENGTH:
-            raise ParseError.at(self.text, start, f"macros expand to more than {MAX_LENGTH:,} tokens")
+            raise LimitError.at(self.text, start, f"macros expand to more than {MAX_LENGTH:,} tokens")
         self.tokens.append(token)
         self.starts.append(start)
         self.ends.append(end)

@@ -8,7 +8,7 @@ from dsmigrate.language.basic.phrases import AFTER_STATEMENT, CLAUSES, SEPARATOR
 from dsmigrate.language.basic.statements import Assign, Body, Command, Comment, For, If, Jump, Label, Loop, Statement
 from dsmigrate.language.expression import Call, Number, Operation, String
 from dsmigrate.language.expression.datastage import OPERATORS, is_name
-from dsmigrate.language.expression.parser import END
+from dsmigrate.language.expression.parser import END, LimitError
 
 MAX_NESTING = 80
 _BLOCK_ENDS = frozenset({"end", "next", "repeat", "case", "then", "else"})
@@ -37,7 +37,7 @@ class ProgramParser(PhraseParser):
         """Statements up to one of these words, which is left unread."""
         self.nesting += 1
         if self.nesting > MAX_NESTING:
-            self.fail(f"statements are nested more than {MAX_NESTING} levels deep")
+            self.fail(f"statements are nested more than {MAX_NESTING} levels deep", LimitError)
         body: list[Statement] = []
         while self.key not in ends or self.at_assignment() or self.keys[self.position + 1] == "transaction":
             if self.key in SEPARATORS:

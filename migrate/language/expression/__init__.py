@@ -23,7 +23,7 @@ from dsmigrate.language.expression.nodes import (
     shape,
     walk,
 )
-from dsmigrate.language.expression.parser import MAX_DEPTH, MAX_LENGTH, ParseError, Parser
+from dsmigrate.language.expression.parser import MAX_DEPTH, MAX_LENGTH, LimitError, ParseError, Parser
 
 __all__ = [
     "COMPARISONS",
@@ -35,6 +35,7 @@ __all__ = [
     "Dialect",
     "Expression",
     "Extract",
+    "LimitError",
     "Name",
     "Node",
     "Number",

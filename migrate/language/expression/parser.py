@@ -30,6 +30,10 @@ class ParseError(ValueError):
         return f"line {self.line}, column {self.column}: {self.reason}"
 
 
+class LimitError(ParseError):
+    """Text that may be valid, but is longer or deeper than is ever parsed."""
+
+
 class Parser:
     """A cursor over tokens, which are kept in parallel lists so that making them takes no Python loop."""
 
@@ -42,7 +46,7 @@ class Parser:
 
     def __init__(self, text: str) -> None:
         if len(text) > MAX_LENGTH:
-            raise ParseError.at(text, 0, f"longer than {MAX_LENGTH:,} characters")
+            raise LimitError.at(text, 0, f"longer than {MAX_LENGTH:,} characters")
         self.text = text
         self.tokens, self.starts, self.ends = self.scan()
         self.tokens += (END, END, END)  # Room to look ahead.
@@ -66,7 +70,7 @@ class Parser:
         try:
             return rule()
         except RecursionError:
-            raise ParseError.at(self.text, self.starts[self.position], "nested too deeply") from None
+            raise LimitError.at(self.text, self.starts[self.position], "nested too deeply") from None
 
     def whole(self) -> Node:
         node = self.expression()
@@ -78,7 +82,7 @@ class Parser:
         """Operands joined by operators that rank above `floor`."""
         self.depth += 1
         if self.depth > MAX_DEPTH:
-            self.fail(TOO_DEEP)
+            self.fail(TOO_DEEP, LimitError)
         keys, operators = self.keys, self.operators
         start = self.starts[self.position]
         node = self.operand()
@@ -126,8 +130,8 @@ class Parser:
     def expected(self, wanted: str) -> NoReturn:
         self.fail(f"expected {wanted}, found {_describe(self.tokens[self.position])}")
 
-    def fail(self, reason: str) -> NoReturn:
-        raise ParseError.at(self.text, self.starts[self.position], reason)
+    def fail(self, reason: str, error: type[ParseError] = ParseError) -> NoReturn:
+        raise error.at(self.text, self.starts[self.position], reason)
 
     def check_height(self, root: Node) -> None:
         """Refuse a tree that grew too deep without brackets, as by thousands of alternating `+` and `-`."""
@@ -135,7 +139,7 @@ class Parser:
         for _ in range(MAX_DEPTH):
             if not (level := [child for node in level for child in children(node)]):
                 return
-        raise ParseError.at(self.text, level[0].start, TOO_DEEP)
+        raise LimitError.at(self.text, level[0].start, TOO_DEEP)
 
 
 def _describe(token: str) -> str:

@@ -72,6 +72,8 @@ class Sql:
     session_state: tuple[str, ...] = ()
     """The opening keywords of each statement that sets some, such as `SET SCHEMA`."""
     procedures: tuple[str, ...] = ()
+    is_past_limit: bool = False
+    """The error is that a statement is too long to be read."""
 
     @property
     def is_query(self) -> bool:

@@ -12,6 +12,7 @@ from attrs import evolve
 from dsmigrate.language.sql.plain import HASH, as_written, mentions, plain_sql
 from dsmigrate.language.sql.result import Sql, Star, Table
 
+MAX_LENGTH = 2_000_000
 _PART = r"""(?:\w++|"[^"]*+"|`[^`]*+`|\[[^\]]*+\])"""
 _NAME = rf"{_PART}(?:\s*+\.++\s*+{_PART})*+"
 _STATEMENT = r"""(?im)(?:"[^"]*+"|[^;\n]|\n(?![ \t]*+(?:go|/)[ \t]*+\r?$))++|\n[ \t]*+(?P<separator>go|/)"""
@@ -88,7 +89,7 @@ class _Script:
         self.text = text
         self.dialect = dialect
         self.plain = plain_sql(text, dialect)
-        self.in_block = False
+        self.in_block = self.is_past_limit = False
         self.error: str | None = None
         self.last_query = _NO_QUERY
         self.reads: list[Table] = []
@@ -102,6 +103,7 @@ class _Script:
         return evolve(
             self.last_query,
             error=self.error,
+            is_past_limit=self.is_past_limit,
             reads=self._lasting(self.reads),
             writes=self._lasting(self.writes),
             stars=tuple(self.stars),
@@ -191,6 +193,10 @@ class _Script:
     def _read_data(self, start: int, end: int, *, is_result: bool) -> None:
         from dsmigrate.language.sql.statement import Unreadable, read_statement  # sqlglot is slow to import.
 
+        if end - start > MAX_LENGTH:
+            self.error, self.is_past_limit = None, True  # It outranks any earlier fault.
+            self._fail(start, f"the statement is longer than {MAX_LENGTH:,} characters")
+            return
         statement = self.plain[start:end]
         if self.in_block and self.dialect != "tsql":
             statement = re.sub(_INTO_VARIABLES, lambda m: " " * len(m[0]), statement)

@@ -14,7 +14,6 @@ from dsmigrate.language.sql.result import OrderKey, Sql, Star, Table
 
 logging.getLogger("sqlglot").setLevel(logging.CRITICAL)
 
-MAX_LENGTH = 2_000_000
 _MAX_LENGTH_FOR_RETRIES = 100_000
 _MAX_OPEN_JOINS = 12
 # ODBC and JDBC reach any database, so the text itself has to show the dialect.
@@ -77,8 +76,6 @@ def _attempts(plain: str, dialect: str) -> Iterator[tuple[str, str]]:
 
 
 def _parse(plain: str, dialect: str) -> Node:
-    if len(plain) > MAX_LENGTH:
-        raise Unreadable(0, f"the statement is longer than {MAX_LENGTH:,} characters")
     _check_joins(plain)
     furthest = 0
     for text, name in _attempts(plain, dialect):
