@@ -36,6 +36,7 @@ from dsmigrate.model import (
     SetText,
     Severity,
 )
+from dsmigrate.model.edits import ALREADY_IN_A_SET
 from dsmigrate.model.secrets import Secret, holds_clear_password, reveal
 from dsmigrate.model.views.databases import Role
 from dsmigrate.rules.connections import connection_parameter_references
@@ -52,7 +53,7 @@ def fix(finding: Finding[Located], asset: Summary, estate: Estate, options: Opti
     if options.strategy == "inline":
         return _inline(asset, finding.subject, estate, options.value_set, has_own=has_own)
     if not has_own:
-        return Declined("its details are already in a parameter set")
+        return ALREADY_IN_A_SET
     move = movers(estate)[0].move(asset)
     if isinstance(move, Declined):
         return move

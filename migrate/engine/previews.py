@@ -22,6 +22,7 @@ from dsmigrate.model import (
 from dsmigrate.model.changes import Difference
 from dsmigrate.model.secrets import MASK, conceal, hidden_parts, is_secret_name, mask, reveal
 
+MAX_REPEATED = 100
 UNSEEN = "(the export's value, if any)"
 """Stands for a value that no summary keeps."""
 _NAME = re.compile(r"\$?[^\W\d][\w$]*\.[\w.$]+")
@@ -48,7 +49,16 @@ def previews(conclusion: Conclusion, *, is_fixing: bool = False) -> dict[str, tu
             changes = [change for edit in fix.edits for change in _differences(edit, values_of(edit.asset), told)]
             by_edits[id(fix.edits)] = tuple(changes)
         found[finding.fingerprint] = by_edits[id(fix.edits)]
-    return found
+    return dict(zip(found, listed_once(found.values()), strict=True))
+
+
+def listed_once(lists: Iterable[tuple[Difference, ...]]) -> Iterator[tuple[Difference, ...]]:
+    """A long list that several fixes share stays with the first, or the output would grow with its square."""
+    seen = set()
+    for differences in lists:
+        yield () if id(differences) in seen else differences
+        if len(differences) > MAX_REPEATED:
+            seen.add(id(differences))
 
 
 class _Values:

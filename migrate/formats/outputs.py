@@ -79,7 +79,7 @@ class Outputs:
         if output.manifest is not None:
             target.write_bytes(output.manifest)
         elif output.new and output.new.replacement:
-            shutil.copyfile(output.new.replacement, target)
+            target.write_bytes(output.new.replacement.read_bytes())
         elif output.is_changed:
             self._wrap(output.item, output.item.wrappers, output.item.path, target)
         else:
@@ -172,7 +172,7 @@ class Outputs:
 
 
 def _is_dropped(piece: Piece) -> bool:
-    return bool(piece.replacement and not piece.member and not piece.replacement.stat().st_size)
+    return bool(piece.replacement and not piece.member and not piece.replacement.size)
 
 
 def _is_readable(path: Path) -> bool:

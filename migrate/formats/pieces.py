@@ -9,6 +9,7 @@ from typing import NamedTuple
 from attrs import frozen
 
 from dsmigrate.formats.limits import MAX_LINE_BYTES
+from dsmigrate.formats.scratch import Stored
 from dsmigrate.model import Asset, Generation, Kind, Owner, ProjectDefaults, Properties, Value
 
 Content = bytes | mmap.mmap
@@ -48,8 +49,8 @@ class Piece(NamedTuple):
     member: str | None = None
     executable_of: str | None = None
     """The job whose compiled form this is. Such a piece is never read."""
-    replacement: Path | None = None
-    """A scratch file to read instead, once a fix has changed the piece."""
+    replacement: Stored | None = None
+    """What to read instead, once a fix has changed the piece."""
     passwords: frozenset[str] = frozenset()
     """The names that other assets show to hold passwords, as `assignments` qualifies them."""
     position: int | None = None

@@ -76,3 +76,7 @@ class Fix:
 @frozen
 class Declined:
     reason: str
+
+
+ALREADY_IN_A_SET = Declined("its details are already in a parameter set")
+"""That is the form which the fix aims at, so it is not listed among the fixes that were declined."""

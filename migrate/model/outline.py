@@ -44,13 +44,15 @@ def _by_name(elements: Iterable[Element]) -> Outline:
     """A name that repeats, as subrecords allow, is numbered from its second use."""
     named: Outline = {}
     for position, element in enumerate(elements):
-        fields = {key: value for key, value in vars(element).items() if key not in ("owner", "line", "name")}
-        named[f"{element.name}[{position}]" if element.name in named else element.name] = fields
+        fields = vars(element).copy()
+        name = fields.pop("name")
+        del fields["owner"], fields["line"]
+        named[f"{name}[{position}]" if name in named else name] = fields
     return named
 
 
 def _stage(stage: Stage) -> Outline:
-    variables = _by_name(stage.variables)
+    variables = _by_name(stage.variables) if stage.variables else {}
     for fields in variables.values():
         fields |= {"expression": fields["expression"].text, "initial": fields["initial"].text}
     return {

@@ -9,7 +9,8 @@ Remove it, or use it where it was meant to be used. Keep one that is there only 
 """
 
 from collections.abc import Iterator
-from typing import NamedTuple
+
+from attrs import frozen
 
 from dsmigrate.analysis.variables import idle_variables
 from dsmigrate.model import Address, Finding, Job, RuleSet
@@ -17,7 +18,8 @@ from dsmigrate.model.views.transformers import Transformer
 from dsmigrate.rules import rule
 
 
-class Unused(NamedTuple):
+@frozen(eq=False)
+class Unused:
     addresses: tuple[Address, ...]
     """The variables that must go together, as one reads another."""
     effect: str

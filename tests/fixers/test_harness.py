@@ -6,6 +6,7 @@ from cases import DECLINED, all_cases, runs
 from dsmigrate.engine.fixing import fix
 from dsmigrate.formats import read_assets
 from dsmigrate.model import Scope, outline
+from dsmigrate.model.edits import ALREADY_IN_A_SET
 from dsmigrate.model.secrets import reveal
 from support import builder
 from support.fixing import assert_sound, files_under, rolled_back
@@ -28,7 +29,8 @@ def test_case(case, export_format, tmp_path):
 
     assert rolled_back(result) == []
     if case.fix == DECLINED:
-        assert [item.status for item in result.unapplied] == ["declined"] * case.count
+        needless = sum(finding.fix_note == ALREADY_IN_A_SET.reason for finding in result.after.findings)
+        assert [item.status for item in result.unapplied] == ["declined"] * (case.count - needless)
         assert files_under(out) == files_under(given)
         return
     assert result.changes

@@ -112,3 +112,13 @@ def test_a_replaced_secret_shows_masked(tmp_path):
     (change,) = (change for change in result.changes if change.rule == "todo")
     assert ("stage db: Connection/Password", "***", "***") in [difference[1:] for difference in change.differences]
     assert {type(text) for difference in change.differences for text in difference} == {str}
+
+
+@pytest.mark.parametrize("export_format", b.LEGACY_FORMATS)
+def test_a_long_chain_of_unused_variables_goes_in_one_pass_and_is_listed_once(tmp_path, export_format):
+    chained = {f"sv{n}": f"sv{n - 1}" if n else '"a"' for n in range(150)}
+    flow = b.row_generator("rows") >> b.transformer("idle", variables=chained) >> b.peek("pk")
+    b.write(tmp_path / "in", export_format, b.job("Idle", flow))
+    result = fix([tmp_path / "in"], Run(Settings(select=("unused-stage-variable",))), tmp_path / "out")
+    assert (result.passes, len(result.changes), result.after.findings) == (1, 150, [])
+    assert sorted(len(change.differences) for change in result.changes if change.differences) == [1, 150]

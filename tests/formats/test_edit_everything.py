@@ -7,6 +7,7 @@ import pytest
 from dsmigrate.engine.fixing.intent import Intent
 from dsmigrate.engine.fixing.originals import original
 from dsmigrate.formats import format_of, index, load_piece, open_inputs, read_piece
+from dsmigrate.formats.scratch import store
 from dsmigrate.model import AddParameter, Asset, Kind, Parameter, ParameterType, Remove, SetText, outline
 from dsmigrate.model.changes import EditError
 from dsmigrate.model.secrets import Secret, reveal
@@ -120,8 +121,6 @@ def test_built(tmp_path, make_edits, export_format, options):
 def test_pieces_written_back_give_the_same_text_export(corpus, tmp_path):
     with open_inputs([corpus / "legacy"]) as inputs:
         for item in (item for item in inputs if item.source.format != "isx"):
-            pieces = [piece._replace(replacement=tmp_path / str(n)) for n, piece in enumerate(index(item.source))]
-            for piece in pieces:
-                piece.replacement.write_bytes(load_piece(piece._replace(replacement=None)))
+            pieces = [piece._replace(replacement=store(load_piece(piece), tmp_path)) for piece in index(item.source)]
             format_of(item.source).write(item.source, pieces, out := io.BytesIO())
             assert out.getvalue() == item.path.read_bytes()

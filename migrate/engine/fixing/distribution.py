@@ -1,7 +1,7 @@
 """Shares out the edits of a pass among the pieces that hold their assets, and makes its new parameter sets."""
 
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from functools import cached_property
 from pathlib import Path
 
@@ -13,12 +13,13 @@ from dsmigrate.engine.checker import Checked, Scanned
 from dsmigrate.engine.conclusion import Conclusion, Proposal
 from dsmigrate.engine.fixing.intent import PieceEdit
 from dsmigrate.engine.fixing.originals import shelf_of
-from dsmigrate.engine.fixing.patching import Patch, scratch_copy
+from dsmigrate.engine.fixing.patching import Patch
 from dsmigrate.engine.survey import Survey
 from dsmigrate.fixers.parameter_sets import has_sets
 from dsmigrate.formats import Source, format_of, load_piece, read_piece
 from dsmigrate.formats.legacy.parts import NEW_SETS_FOLDER
 from dsmigrate.formats.outputs import is_loose, unpacked_roots
+from dsmigrate.formats.scratch import store
 from dsmigrate.model import (
     AddParameter,
     Asset,
@@ -46,7 +47,7 @@ class _JoinedSet:
 
 
 class Distribution:
-    """An author stands for the fixes that ask for an edit: a fix alone, or all that give a set one member.
+    """An author stands for the fixes that ask for an edit: all that share its list, or that give a set one member.
 
     Thousands of fixes may share a member, and its set may go into thousands of files.
     """
@@ -64,22 +65,29 @@ class Distribution:
         self._sets: dict[tuple[str, str, Generation], _JoinedSet] = {}
         self._homes: dict[Source, str] = {}
         self._set_users: defaultdict[tuple[str, str, Generation], dict[str, Summary]] = defaultdict(dict)
+        sharing: defaultdict[int, list[int]] = defaultdict(list)
         for number, proposal in fixes.items():
-            for edit in proposal.fix.edits:
+            sharing[id(proposal.fix.edits)].append(number)
+        for numbers in sharing.values():
+            self.authors[author := numbers[0]] = numbers
+            for edit in fixes[author].fix.edits:
                 if (asset := self.estate.by_id.get(edit.asset)) is None:
-                    self.faults[number] = f"it edits {edit.asset}, which is not among the inputs"
+                    self._refuse(numbers, f"it edits {edit.asset}, which is not among the inputs")
                 elif cut := next((source for source in self._sources(asset) if source.is_salvaged), None):
-                    self.faults[number] = f"{cut.name} is in a damaged archive; export it again"
+                    self._refuse(numbers, f"{cut.name} is in a damaged archive; export it again")
                 elif isinstance(edit, ProvideParameterSet):
                     if not all(has_sets(copy.checked.summary) for copy in state.occurrences[asset.id]):
-                        self.faults[number] = f"a copy of {asset.name} is from version 7, which has no parameter sets"
-                    self._join(number, edit, asset)
+                        self._refuse(numbers, f"a copy of {asset.name} is from version 7, which has no parameter sets")
+                    self._join(numbers, edit, asset)
                 else:
-                    self._deliver(number, edit)
+                    self._deliver(author, edit)
                     if isinstance(edit, AddParameter) and edit.parameter.is_set:
                         self._set_users[asset.project, edit.parameter.name, asset.generation][asset.id] = asset
         for key, joined in self._sets.items():
             self._provide(key[1], joined, [*(joined.users | self._set_users[key]).values()])
+
+    def _refuse(self, numbers: Iterable[int], reason: str) -> None:
+        self.faults |= dict.fromkeys(numbers, reason)
 
     def _deliver(self, author: int, edit: PieceEdit) -> None:
         copies = self.state.occurrences[edit.asset]
@@ -95,14 +103,14 @@ class Distribution:
                 )
             self.patches[copy.piece].edits.setdefault(author, []).append((copy.position, edit))
 
-    def _join(self, number: int, edit: ProvideParameterSet, user: Summary) -> None:
+    def _join(self, numbers: list[int], edit: ProvideParameterSet, user: Summary) -> None:
         joined = self._sets.setdefault((user.project, edit.name, user.generation), _JoinedSet(edit.description))
         joined.users[user.id] = user
         for member in edit.members:
             if member.name not in joined.members:
                 joined.members[member.name] = member, len(self.authors)
                 self.authors.append([])
-            self.authors[joined.members[member.name][1]].append(number)
+            self.authors[joined.members[member.name][1]] += numbers
 
     def _provide(self, name: str, joined: _JoinedSet, users: list[Summary]) -> None:
         members = [joined.members[member] for member in sorted(joined.members)]
@@ -133,9 +141,9 @@ class Distribution:
                         beside, load_piece(beside), name, reveal(description), folder
                     )
                 except EditError as error:
-                    self.faults |= dict.fromkeys(self._fixes_in(source, edits), str(error))
+                    self._refuse(self._fixes_in(source, edits), str(error))
                     continue
-                self.patches[set_id, home] = Patch(scratch_copy(piece, content, self.scratch), edits)
+                self.patches[set_id, home] = Patch(piece._replace(replacement=store(content, self.scratch)), edits)
 
     def _copying(self, design: Summary, author: int) -> list[tuple[int, PieceEdit]]:
         """The edits, with their authors, that turn an empty set into this one as the pass will leave it."""
@@ -162,7 +170,7 @@ class Distribution:
     def _fixes_in(self, source: Source, authors: dict[int, list[tuple[int, PieceEdit]]]) -> set[int]:
         here = {author for patch in self.patches.values() if patch.piece.source == source for author in patch.edits}
         fixes = {number for author in authors for number in self.authors[author]}
-        return fixes & here or fixes
+        return {number for author in fixes & here for number in self.authors[author]} or fixes
 
     def _sources(self, asset: Summary) -> list[Source]:
         return [self.survey.pieces[copy.piece].source for copy in self.state.occurrences[asset.id]]

@@ -14,6 +14,7 @@ from dsmigrate.engine.workers import Progress
 from dsmigrate.formats import Input, Piece, Source
 from dsmigrate.formats.outputs import Output, Outputs
 from dsmigrate.formats.paths import printable
+from dsmigrate.formats.scratch import store
 from dsmigrate.model import CONTAINERS, DsmigrateError, Kind, ProjectDefaults
 from dsmigrate.model.secrets import Secret
 from dsmigrate.plan.fix_result import FixResult, WrittenFile
@@ -31,7 +32,7 @@ class Exports:
     def write(
         self, survey: Survey[Scanned], result: FixResult, folder: Path | None, progress: Progress | None
     ) -> list[WrittenFile]:
-        (nothing := self.scratch / "nothing").touch()
+        nothing = store(b"", self.scratch)
         changes: defaultdict[Source, list[Piece]] = defaultdict(list)
         for piece in survey.pieces:
             if piece.replacement:

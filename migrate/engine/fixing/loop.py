@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Container, Iterator, Sequence
+from functools import cache
 from operator import attrgetter
 from pathlib import Path
 
@@ -14,11 +15,12 @@ from dsmigrate.engine.fixing.distribution import Distribution, Key
 from dsmigrate.engine.fixing.patching import Patch, Patched, Patcher, Refused
 from dsmigrate.engine.fixing.selection import compatible
 from dsmigrate.engine.fixing.verdict import Verdict
-from dsmigrate.engine.previews import previews
+from dsmigrate.engine.previews import listed_once, previews
 from dsmigrate.engine.survey import Survey, sizes_of
 from dsmigrate.engine.workers import Progress, run_all
 from dsmigrate.model import RuleSet, Safety, Scope, Severity
 from dsmigrate.model.changes import Difference
+from dsmigrate.model.edits import ALREADY_IN_A_SET
 from dsmigrate.plan.fix_result import Change, FixResult, Hindrance, Unapplied
 
 MAX_PASSES = 20
@@ -66,7 +68,7 @@ class Loop:
             refused = Refused(edits.faults, []) if edits.faults else self._patch(edits, done)
             if not any(refused):
                 differences = _differences(edits, done)
-                refused.faults.update((n, "it would change nothing") for n in chosen if not differences[n])
+                refused.faults.update((n, "it would change nothing") for n in chosen if not differences.get(n))
             if not any(refused):
                 survey = self._with(edits, done)
                 state = conclude(survey, self._keeping_connections())
@@ -117,23 +119,21 @@ class Loop:
         survey: Survey[Scanned],
         state: Conclusion,
         fixes: dict[int, Proposal],
-        differences: dict[int, dict[Difference, None]],
+        differences: dict[int, tuple[Difference, ...]],
     ) -> None:
         self.survey, self.state = survey, state
         self._rejected_now.clear()
         self.result.passes += 1
         self.result.changes += [
-            Change(
-                f.rule, f.asset, f.stage, f.link, fix.safety, fix.description, f.fingerprint, (*differences[number],)
-            )
-            for number, (f, fix) in fixes.items()
+            Change(f.rule, f.asset, f.stage, f.link, fix.safety, fix.description, f.fingerprint, listed)
+            for (f, fix), listed in zip(fixes.values(), listed_once([differences[n] for n in fixes]), strict=True)
         ]
 
     def _unapplied(self) -> Iterator[Unapplied]:
         rules = self.checker.catalogue.active
         fixed = {(change.rule, change.asset, change.stage) for change in self.result.changes}
         for f in self.state.assessment.findings:
-            if not (f.fix or f.fix_note) or not rules[f.rule].grades_applied:
+            if not (f.fix or f.fix_note) or f.fix_note == ALREADY_IN_A_SET.reason or not rules[f.rule].grades_applied:
                 continue
             is_mild = f.scope is Scope.ESTATE or not f.severity.reaches(Severity.ACTION)
             is_residue = is_mild and (f.rule, f.asset, f.stage) in fixed
@@ -162,14 +162,19 @@ def _identity(proposal: Proposal) -> tuple[str, str]:
     return proposal.finding.fingerprint, proposal.fix.description
 
 
-def _differences(edits: Distribution, done: dict[Key, tuple[Patch, Patched]]) -> dict[int, dict[Difference, None]]:
+def _differences(edits: Distribution, done: dict[Key, tuple[Patch, Patched]]) -> dict[int, tuple[Difference, ...]]:
     """By fix, and once however many copies of an asset there are."""
     by_author: defaultdict[int, dict[Difference, None]] = defaultdict(dict)
     for key in edits.patches:
         for author, differences in done[key][1].differences.items():
             by_author[author].update(dict.fromkeys(differences))
-    by_fix: defaultdict[int, dict[Difference, None]] = defaultdict(dict)
+    authors_of: defaultdict[int, list[int]] = defaultdict(list)
     for author in sorted(by_author):
         for number in edits.authors[author]:
-            by_fix[number].update(by_author[author])
-    return by_fix
+            authors_of[number].append(author)
+
+    @cache
+    def joined(*authors: int) -> tuple[Difference, ...]:
+        return tuple({difference: None for author in authors for difference in by_author[author]})
+
+    return {number: joined(*authors) for number, authors in authors_of.items()}

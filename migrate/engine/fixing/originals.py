@@ -1,6 +1,5 @@
 """What each asset was before an edit. The first reading keeps it on disk, as loading it is far quicker than reading."""
 
-import os
 import pickle
 from collections.abc import Iterable, Sequence
 from pathlib import Path
@@ -11,6 +10,7 @@ from attrs import frozen
 from dsmigrate.engine.checker import Checker, Scanned
 from dsmigrate.formats import Piece, read_piece
 from dsmigrate.formats.pieces import Read
+from dsmigrate.formats.scratch import Stored, store
 from dsmigrate.model import Asset, Job, Location, Outline, outline
 
 
@@ -22,15 +22,10 @@ class Original(NamedTuple):
     design: Outline
 
 
-class Shelf(NamedTuple):
-    path: Path
-    offset: int
-
-
 class Shelved(list[Scanned]):
     """What a piece holds, and where its originals are."""
 
-    shelf: Shelf
+    shelf: Stored
 
 
 @frozen
@@ -42,26 +37,18 @@ class ShelvingChecker:
         held = list(held)
         if not any(isinstance(item, Job) for item in held):  # Fixes seldom touch anything else.
             return self.checker(piece, held)
-        path = self.scratch / f"originals-{os.getpid()}"
-        with path.open("ab") as file:
-            shelf = Shelf(path, file.tell())
-            pickle.dump([*map(original, held)], file)
         found = Shelved(self.checker(piece, held))
-        found.shelf = shelf
+        found.shelf = store(pickle.dumps([*map(original, held)]), self.scratch)
         return found
 
 
-def shelf_of(found: Sequence[Scanned]) -> Shelf | None:
+def shelf_of(found: Sequence[Scanned]) -> Stored | None:
     return found.shelf if isinstance(found, Shelved) else None
 
 
-def originals_of(piece: Piece, content: bytes, shelf: Shelf | None) -> list[Original | None]:
+def originals_of(piece: Piece, content: bytes, shelf: Stored | None) -> list[Original | None]:
     """By position in the piece, with None for what is no asset."""
-    if shelf is None:
-        return [*map(original, read_piece(piece, content))]
-    with shelf.path.open("rb") as file:
-        file.seek(shelf.offset)
-        return list(pickle.load(file))
+    return list(pickle.loads(shelf.read_bytes()) if shelf else map(original, read_piece(piece, content)))
 
 
 def original(item: Read) -> Original | None:

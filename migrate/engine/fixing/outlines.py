@@ -39,7 +39,8 @@ def without(design: Outline, address: Address) -> Outline:
     if place and place[-1] in _TABLES:
         table = {_renumbered(name, key): text for name, text in table.items() if not f"{name}/".startswith(f"{key}/")}
     else:
-        table = {name: value for name, value in table.items() if name != key}
+        table = table.copy()
+        del table[key]
     return with_value(design, tuple(place), table) if place else table
 
 

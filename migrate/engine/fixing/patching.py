@@ -1,6 +1,5 @@
 """Edits one piece, reads it again and checks it. This is a worker's job."""
 
-import os
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from pathlib import Path
@@ -10,9 +9,10 @@ from attrs import frozen
 
 from dsmigrate.engine.checker import Checker, Scanned
 from dsmigrate.engine.fixing.intent import Intent, PieceEdit
-from dsmigrate.engine.fixing.originals import Original, Shelf, originals_of
+from dsmigrate.engine.fixing.originals import Original, originals_of
 from dsmigrate.formats import Piece, format_of, load_piece, read_piece
 from dsmigrate.formats.pieces import Read
+from dsmigrate.formats.scratch import Stored, store
 from dsmigrate.model import Asset, outline
 from dsmigrate.model.changes import Difference, EditError
 
@@ -21,11 +21,11 @@ class Patch(NamedTuple):
     piece: Piece
     edits: dict[int, list[tuple[int, PieceEdit]]]
     """By author, each with its asset's position in the piece."""
-    shelf: Shelf | None = None
+    shelf: Stored | None = None
 
 
 class Patched(NamedTuple):
-    replacement: Path | None
+    replacement: Stored | None
     """None if all was already as the edits ask."""
     found: Sequence[Scanned]
     differences: dict[int, list[Difference]]
@@ -52,13 +52,7 @@ class Patcher:
         if content == attempt.content:
             return Patched(None, (), {})
         checked = [self.checker.check(item) if isinstance(item, Asset) else item for item in found]
-        return Patched(scratch_copy(patch.piece, content, self.scratch).replacement, checked, differences)
-
-
-def scratch_copy(piece: Piece, content: bytes, scratch: Path) -> Piece:
-    path = scratch / os.urandom(8).hex()
-    path.write_bytes(content)
-    return piece._replace(replacement=path)
+        return Patched(store(content, self.scratch), checked, differences)
 
 
 class _Attempt:

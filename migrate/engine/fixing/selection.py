@@ -15,16 +15,25 @@ def compatible(proposals: Iterable[Proposal], estate: Estate) -> Iterator[Propos
     """Earlier proposals go first."""
     claimed: dict[Address, object] = {}
     below: set[Address] = set()
-    for proposal in proposals:
-        claims = [claim for edit in proposal.fix.edits for claim in _claims(edit, estate)]
-        if not any(
+
+    def claim(edits: Iterable[Edit]) -> bool:
+        claims = [claim for edit in edits for claim in _claims(edit, estate)]
+        if any(
             claimed.get(place, intent) != intent
             or place in below
             or any(place[:length] in claimed for length in range(2, len(place)))
             for place, intent in claims
         ):
-            claimed.update(claims)
-            below.update(place[:length] for place, _ in claims for length in range(2, len(place)))
+            return False
+        claimed.update(claims)
+        below.update(place[:length] for place, _ in claims for length in range(2, len(place)))
+        return True
+
+    granted: dict[int, bool] = {}  # Many fixes can share one long list of edits.
+    for proposal in proposals:
+        if (edits := id(proposal.fix.edits)) not in granted:
+            granted[edits] = claim(proposal.fix.edits)
+        if granted[edits]:
             yield proposal
 
 

@@ -2,7 +2,8 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping
-from functools import cached_property
+from functools import cache, cached_property
+from operator import attrgetter
 
 from dsmigrate.analysis.calls import uses
 from dsmigrate.analysis.summary import Summary
@@ -13,6 +14,8 @@ from dsmigrate.engine.fixing.distribution import Distribution
 from dsmigrate.engine.fixing.patching import Refused
 from dsmigrate.model import ReportedFinding, Scope, Severity
 from dsmigrate.plan.assessment import Assessment
+
+_MARK = attrgetter("fingerprint", "severity")
 
 
 class Verdict:
@@ -66,10 +69,7 @@ class Verdict:
 
     def _problems(self) -> Iterator[tuple[list[int], str]]:
         for key, findings in _migration_findings(self.after).items():
-            old = self._old[key]
-            known = {(finding.fingerprint, finding.severity) for finding in old}
-            new = [f for f in findings if (f.fingerprint, f.severity) not in known and _has_grown(f, old, findings)]
-            if new:
+            if new := _grown(self._old[key], findings):
                 asset = self.after.estate.by_id[new[0].asset]
                 suspects = self._suspects(asset)
                 rules = {self.fixes[number].finding.rule for number in suspects}
@@ -108,17 +108,22 @@ def _migration_findings(assessment: Assessment) -> defaultdict[str, list[Reporte
     return findings
 
 
-def _has_grown(finding: ReportedFinding, old: list[ReportedFinding], new: list[ReportedFinding]) -> bool:
-    """A finding under a new fingerprint, as on a renamed stage, is no new problem."""
-    before, after = (
-        sum(f.rule == finding.rule and f.severity.reaches(finding.severity) for f in fs) for fs in (old, new)
-    )
-    return after > before
+def _grown(old: list[ReportedFinding], new: list[ReportedFinding]) -> list[ReportedFinding]:
+    """A finding under a new fingerprint, as on a renamed stage, is no new problem unless there are now more such."""
+    unknown = {*map(_MARK, new)}.difference(map(_MARK, old))
+    if not unknown:
+        return []
+
+    @cache
+    def has_grown(rule: str, severity: Severity) -> bool:
+        before, after = (sum(f.rule == rule and f.severity.reaches(severity) for f in fs) for fs in (old, new))
+        return after > before
+
+    return [finding for finding in new if _MARK(finding) in unknown and has_grown(finding.rule, finding.severity)]
 
 
 def _troubles(assessment: Assessment) -> Counter[tuple[str, str]]:
     troubles = Counter((base_of(failure.asset), f"{failure.rule} would fail") for failure in assessment.failures)
-    for asset in assessment.assets:
-        unparsed = sum(item.rule == EXPRESSIONS for item in asset.unchecked)
-        troubles[asset.summary.base_id, "an expression would not parse"] += unparsed
+    unparsed = (asset for asset in assessment.assets for item in asset.unchecked if item.rule == EXPRESSIONS)
+    troubles.update((asset.summary.base_id, "an expression would not parse") for asset in unparsed)
     return troubles

@@ -10,9 +10,10 @@ from typing import BinaryIO
 from dsmigrate.formats.archives import open_archive
 from dsmigrate.formats.archives.packing import pack
 from dsmigrate.formats.pieces import Piece
+from dsmigrate.formats.scratch import Stored
 from dsmigrate.formats.splicing import copy_bytes
 
-Content = Path | bytes
+Content = Stored | Path | bytes
 _UTF8_NAME, _TRAILING_SIZES = 0x800, 0x8
 _LOCAL_HEADER = struct.Struct("<26xHH")
 _ZIP64_FIELD = 1
@@ -27,10 +28,10 @@ class _Member(zipfile.ZipInfo):
 
 def changed_members(
     changes: Iterable[Piece], names: Iterable[str]
-) -> tuple[dict[str, Path], set[str], dict[str, Path]]:
+) -> tuple[dict[str, Stored], set[str], dict[str, Stored]]:
     """The new contents by name; the members that are dropped, as they are now empty; and those that `names` lacks."""
     contents = {piece.member or "": piece.replacement for piece in changes if piece.replacement}
-    dropped = {name for name, path in contents.items() if not path.stat().st_size}
+    dropped = {name for name, content in contents.items() if not content.size}
     return contents, dropped, {name: contents[name] for name in sorted(contents.keys() - set(names) - dropped)}
 
 
@@ -70,7 +71,7 @@ def _like(original: zipfile.ZipInfo) -> _Member:
 def _deflate(member: _Member, content: Content | None) -> bytes | None:
     if content is None:
         return None
-    packed = pack(content.read_bytes() if isinstance(content, Path) else content)
+    packed = pack(content if isinstance(content, bytes) else content.read_bytes())
     member.compress_type, member.flag_bits = zipfile.ZIP_DEFLATED, member.flag_bits & _UTF8_NAME
     member.CRC, member.file_size, member.compress_size = packed.crc, packed.size, len(packed.deflated)
     return packed.deflated

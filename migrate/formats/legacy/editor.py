@@ -1,11 +1,11 @@
 """The model's edits, as operations on records. The three legacy formats share this translation."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 
 from dsmigrate.formats.legacy import twins
 from dsmigrate.formats.legacy.escapes import SUBVALUE_MARK, VALUE_MARK
 from dsmigrate.formats.legacy.items import PARAMETER_TYPES, VARIABLE_COLLECTIONS
-from dsmigrate.formats.legacy.parts import Design, OpenRecord, Part, named
+from dsmigrate.formats.legacy.parts import Design, OpenRecord, Part
 from dsmigrate.formats.legacy.property_edits import set_connection_detail, set_property
 from dsmigrate.formats.pieces import Read
 from dsmigrate.model import AddParameter, Address, Asset, Parameter, ParameterType, Remove, SetText
@@ -42,6 +42,7 @@ class _Editor:
         self.root = design.root
         self.has_canvas = design.record("ROOT") is not None
         self.expressions = twins.Expressions(design)
+        self._indexes: dict[tuple[str, ...], dict[str, list[Part]]] = {}
 
     def apply(self, edits: Sequence[PlainEdit]) -> None:
         for edit in edits:
@@ -83,6 +84,14 @@ class _Editor:
             raise EditError(f"the job has no record {key}")
         return record
 
+    def _named(self, key: str, collections: Collection[str], name: str) -> list[Part]:
+        """Among a record's items as they first were, which will do since no two edits meet. There may be thousands."""
+        if (place := (key, *collections)) not in self._indexes:
+            record, index = self.root if key == "ROOT" else self._record(key), self._indexes.setdefault(place, {})
+            for item in (item for collection in collections for item in record.items(collection)):
+                index.setdefault(item.get("Name"), []).append(item)
+        return self._indexes[place].get(name, [])
+
     def _add_parameter(self, parameter: Parameter) -> None:
         fields = {
             "Name": parameter.name,
@@ -97,11 +106,11 @@ class _Editor:
             self._set_value(name, parameter.name, parameter.default)
 
     def _set_parameter(self, name: str, part: list[str], text: str | None) -> None:
-        parameter = _one(self.root.items("Parameters"), name, "parameter")
+        parameter = _one(self._named("ROOT", ["Parameters"], name), name, "parameter")
         match part:
             case [] if text is None:
                 parameter.remove()
-                twins.forget_parameter(self.design, name)
+                twins.forget_parameter(self._named("ROOT", ["MetaBag"], name))
                 for value_set in self._value_sets():
                     self._set_value(value_set, name, None)
             case ["type"]:
@@ -139,28 +148,29 @@ class _Editor:
             case ["properties", name]:
                 twins.follow_property(self.design, key, stage, name, set_property(stage, name, text), text)
             case ["arguments", name]:
-                _set_argument(stage, name, text)
+                _set_argument(stage, self._named(key, ["ParameterValues"], name), name, text)
             case ["variables", name] if text is None:
-                self._remove_variable(key, stage, name)
+                self._remove_variable(key, name)
             case ["variables", name, "expression" | "initial" as part]:
                 self._set_variable(key, stage, name, part, text or "")
             case _:
                 raise _unsupported(("stages", key, *address))
 
-    def _remove_variable(self, key: str, stage: OpenRecord, name: str) -> None:
-        variable = _one(_variables(stage), name, "variable")
+    def _remove_variable(self, key: str, name: str) -> None:
+        variable = _one(self._named(key, VARIABLE_COLLECTIONS, name), name, "variable")
         self.expressions.set(key, variable, "Expression", "")
         if name != "$LoopCondition":  # Every Transformer has one, empty if it has no loop.
             variable.remove()
 
     def _set_variable(self, key: str, stage: OpenRecord, name: str, part: str, text: str) -> None:
         is_activity = stage.get("StageType") == "CUserVarsActivity"
-        if not named(_variables(stage), name):
+        if not self._named(key, VARIABLE_COLLECTIONS, name):
+            del self._indexes[key, *VARIABLE_COLLECTIONS]
             if is_activity:
                 stage.add("Variables", {"Name": name, "ValueType": "0"})
             else:
                 stage.add("StageVars", {"Name": name, "SqlType": "12", "Precision": "255", "ColScale": "0"})
-        variable = _one(_variables(stage), name, "variable")
+        variable = _one(self._named(key, VARIABLE_COLLECTIONS, name), name, "variable")
         if is_activity:
             variable.set("Description", text)
         else:
@@ -178,7 +188,8 @@ class _Editor:
                 pin = self._record(key)
                 twins.follow_property(self.design, key, pin, name, set_property(pin, name, text), text)
             case ["columns", name, part] if part in (*_COLUMN_EXPRESSIONS, "description"):
-                column = _one(pin.items("Columns") or self._record(target_key).items("Columns"), name, "column")
+                columns = self._named(key, ["Columns"], name) or self._named(target_key, ["Columns"], name)
+                column = _one(columns, name, "column")
                 if part == "description":
                     column.set("Description", text or "")
                 else:
@@ -195,8 +206,7 @@ class _Editor:
         return stage, key
 
 
-def _set_argument(stage: OpenRecord, name: str, text: str | None) -> None:
-    arguments = named(stage.items("ParameterValues"), name)
+def _set_argument(stage: OpenRecord, arguments: list[Part], name: str, text: str | None) -> None:
     if not arguments and text is not None:
         stage.add("ParameterValues", {"Name": name, "Description": text, "ValueType": "4", "DisplayValue": text})
     for argument in arguments:
@@ -208,12 +218,7 @@ def _set_argument(stage: OpenRecord, name: str, text: str | None) -> None:
         argument.set("Description", text)
 
 
-def _variables(stage: OpenRecord) -> list[Part]:
-    return [variable for collection in VARIABLE_COLLECTIONS for variable in stage.items(collection)]
-
-
-def _one(items: Iterable[Part], name: str, what: str) -> Part:
-    found = named(items, name)
+def _one(found: list[Part], name: str, what: str) -> Part:
     if len(found) != 1:
         raise EditError(f"there is {'more than one' if found else 'no'} {what} called {name}")
     return found[0]

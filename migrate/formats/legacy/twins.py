@@ -32,10 +32,11 @@ def drop_generated_code(design: Design) -> None:
                 item.remove()
 
 
-def forget_parameter(design: Design, name: str) -> None:
-    """The compiler notes each parameter that it hands to a plug-in stage."""
-    for item in named(meta_items(design.root, "EncOrpheusParam"), name):
-        item.remove()
+def forget_parameter(namesakes: list[Part]) -> None:
+    """The compiler notes each parameter that it hands to a plug-in stage, in the job's MetaBag."""
+    for item in namesakes:
+        if item.get("Owner") == "EncOrpheusParam":
+            item.remove()
 
 
 def rename_stage(design: Design, key: str, stage: OpenRecord, name: str) -> None:
@@ -91,9 +92,9 @@ class Expressions:
             return
         parsed, columns, variables = _TWINS[field]
         part.set(parsed, _parsed_form(old, part.get(parsed), text))
-        stage = self.design.record(stage_id)
-        declared = {item.get("Name") for name in VARIABLE_COLLECTIONS for item in stage.items(name)} if stage else ()
         names = _names(text)
+        stage = self.design.record(stage_id) if names else None
+        declared = {item.get("Name") for name in VARIABLE_COLLECTIONS for item in stage.items(name)} if stage else ()
         _list(part, columns, ";", [name for name in names if "." in name and not self._is_parameter(name)])
         _list(part, variables, ";", [name for name in names if name in declared])
 

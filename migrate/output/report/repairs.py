@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from dsmigrate.model import ReportedFinding, RuleSet, Safety
 from dsmigrate.model.changes import Difference
+from dsmigrate.model.edits import ALREADY_IN_A_SET
 from dsmigrate.plan.assessment import Assessment
 from dsmigrate.plan.fix_result import FixResult, Hindrance
 
@@ -41,7 +42,7 @@ def repairs_of(assessment: Assessment, fixes: FixResult | None) -> list[Repair]:
 
 def _offers(assessment: Assessment) -> Iterator[Repair]:
     for position, finding in enumerate(assessment.findings):
-        if finding.fix_note:
+        if finding.fix_note and finding.fix_note != ALREADY_IN_A_SET.reason:
             place = finding.rule, finding.asset, finding.stage, finding.link
             status = _status(finding, assessment.rules[finding.rule].set)
             differences = assessment.previews.get(finding.fingerprint, ())
