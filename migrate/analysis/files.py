@@ -75,8 +75,10 @@ def other_paths(job: Job) -> Iterator[Value]:
 @remembered
 def repeated_files(job: Job) -> list[list[FileUse]]:
     """The uses of each file that a job names more than once. Within a job, a parameter has one value."""
+    if len(named := file_uses(job)) < 2:
+        return []
     uses: dict[str, list[FileUse]] = {}
-    for use in file_uses(job):
+    for use in named:
         if not use.path.startswith("/dev/"):
             uses.setdefault(identity(use.path), []).append(use)
     return [group for group in uses.values() if len(group) > 1]

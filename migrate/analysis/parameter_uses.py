@@ -6,6 +6,7 @@ from enum import StrEnum
 from typing import NamedTuple
 
 from dsmigrate.analysis.expressions import expressions_of
+from dsmigrate.analysis.property_texts import property_texts
 from dsmigrate.analysis.summary import summarised
 from dsmigrate.model import Job, Kind, Value
 
@@ -53,8 +54,8 @@ def _opaque_texts(job: Job) -> Iterator[tuple[Value, re.Pattern[str]]]:
             yield item.at, _WORD
     if code := job.job_control:
         yield code, _WORD
-    for value in job.properties_containing("[&"):
-        yield value, _OSH_REFERENCE
+    if "[&" in "".join(property_texts(job)):
+        yield from ((value, _OSH_REFERENCE) for value in job.properties_containing("[&"))
 
 
 def parameter_name(written: str, kind: Kind) -> str:

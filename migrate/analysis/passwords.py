@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from dsmigrate.analysis.memo import remembered
+from dsmigrate.analysis.property_texts import property_texts
 from dsmigrate.analysis.summary import summarised
 from dsmigrate.model import REFERENCE, Asset, Generation, Job, Kind, ParameterSet, Properties, Value
 from dsmigrate.model.secrets import MASK, Secret, holds_clear_password, mask, reveal
@@ -23,13 +24,12 @@ class HeldSecret(NamedTuple):
 @remembered
 def secrets_of(asset: Asset) -> list[HeldSecret]:
     found = {}
-    for properties in asset.all_properties if isinstance(asset, Job) else [asset.properties]:
-        if Secret in map(type, properties.texts.values()):
-            for key, text in properties.texts.items():
-                if isinstance(text, Secret) and not key.startswith(_COPIES) and not _is_key_id(key, properties):
-                    value = properties.value(key)
-                    in_clear = holds_clear_password(text) and not _is_oldest_form(asset, value)
-                    found[value.address] = HeldSecret(value, _place(value, asset), in_clear)
+    for properties in _properties_to_search(asset):
+        for key, text in properties.texts.items():
+            if isinstance(text, Secret) and not key.startswith(_COPIES) and not _is_key_id(key, properties):
+                value = properties.value(key)
+                in_clear = holds_clear_password(text) and not _is_oldest_form(asset, value)
+                found[value.address] = HeldSecret(value, _place(value, asset), in_clear)
     for value, place in _other_secrets(asset):
         found.setdefault(value.address, HeldSecret(value, place, holds_clear_password(value.text)))
     return list(found.values())
@@ -41,6 +41,12 @@ def hidden_references(job: Job) -> Iterator[str]:
     for value, _, _ in secrets_of(job):
         names = REFERENCE.findall(reveal(value.text))
         yield from (name for name in names if job.parameter(name) and names.count(name) > value.references.count(name))
+
+
+def _properties_to_search(asset: Asset) -> list[Properties]:
+    if not isinstance(asset, Job):
+        return [asset.properties]
+    return asset.all_properties if Secret in map(type, property_texts(asset)) else []
 
 
 def _is_key_id(key: str, properties: Properties) -> bool:

@@ -53,8 +53,9 @@ class RowLimit(NamedTuple):
 
 def settings_of(properties: Properties) -> Settings:
     settings: Settings = {}
-    for key, text in properties.texts.items():
-        if (meaning := meaning_of(key)) and text.strip() and not (text in _SWITCHES and meaning is Role.OTHER):
+    for key in filter(meaning_of, properties.texts):
+        meaning, text = meaning_of(key), properties.texts[key]
+        if meaning and text.strip() and not (text in _SWITCHES and meaning is Role.OTHER):
             settings.setdefault(meaning, []).append(properties.value(key))
     return settings
 
