@@ -23,7 +23,7 @@ from dsmigrate.engine.options import (
     run_of,
 )
 from dsmigrate.engine.reading import Loaded, read_all
-from dsmigrate.engine.settings import Run
+from dsmigrate.engine.settings import Run, Settings
 from dsmigrate.engine.settings_file import DEFAULT_FILE
 from dsmigrate.engine.validation import unknown
 from dsmigrate.engine.workers import rare_collections
@@ -42,7 +42,7 @@ if TYPE_CHECKING:
     from dsmigrate.plan.lineage import Lineage
     from dsmigrate.plan.routines import Translations
 
-__all__ = ["DsmigrateError", "Options", "ReadOptions", "atomic_file", "rare_collections"]
+__all__ = ["DsmigrateError", "Options", "ReadOptions", "Settings", "atomic_file", "rare_collections"]
 
 
 def load(paths: Paths, *, encoding: str | None = None) -> Loaded[Asset]:

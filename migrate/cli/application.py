@@ -80,6 +80,8 @@ def command(*examples: str) -> Callable[[Callable[Arguments, None]], Callable[Ar
 def guarded_process() -> Iterator[None]:
     """What only the whole process can see to: its streams, a request to stop, and a fault of our own."""
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # A scheduler's timeout cleans up as Ctrl-C does.
+    if sys.platform != "win32" and signal.getsignal(signal.SIGHUP) == signal.SIG_DFL:  # `nohup` has it ignored.
+        signal.signal(signal.SIGHUP, lambda *_: signal.raise_signal(signal.SIGTERM))
     for name in ("stdout", "stderr"):
         if isinstance(stream := getattr(sys, name), io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")

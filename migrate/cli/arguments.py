@@ -21,6 +21,16 @@ def format_for(output: Path | None, formats: type[Chosen]) -> Chosen:
     return formats(name if name in list(formats) else "text")
 
 
+def rule_names(incomplete: str) -> list[str]:
+    """For the shell to complete the last name in a list."""
+    from dsmigrate import api
+
+    earlier, comma, _ = incomplete.rpartition(",")
+    rules = api.list_rules(config=api.Settings())
+    names = {"all", *(name for rule in rules for name in (rule.name, rule.set, rule.family))}
+    return [earlier + comma + name for name in sorted(names)]
+
+
 Paths = Annotated[
     list[str],
     Argument(
@@ -35,9 +45,15 @@ OptionalFile = Annotated[
 Folder = Annotated[Path, Option("-o", "--output", metavar="DIR", help="The folder to write in.")]
 Select = Annotated[
     list[str] | None,
-    Option(metavar="NAMES", help="Rules, sets or families, with commas between, or all. [default: migration,quality]"),
+    Option(
+        metavar="NAMES",
+        help="Rules, sets or families, with commas between, or all. [default: migration,quality]",
+        autocompletion=rule_names,
+    ),
 ]
-Ignore = Annotated[list[str] | None, Option(metavar="NAMES", help="Rules, sets or families to leave out.")]
+Ignore = Annotated[
+    list[str] | None, Option(metavar="NAMES", help="Rules, sets or families to leave out.", autocompletion=rule_names)
+]
 Config = Annotated[Path | None, Option(metavar="FILE", help="The settings. [default: dsmigrate.toml, if it exists]")]
 Plugins = Annotated[list[Path] | None, Option(metavar="DIR", help="A folder of your own rules and fixers.")]
 Workers = Annotated[int | None, Option(min=1, metavar="N", help="How many processes to use. [default: one a core]")]

@@ -78,7 +78,7 @@ def report(
     finish(problems(assessment), notes=unused_settings(assessment))
 
 
-@command("DWH.DIM_CUSTOMER exports/ --upstream", "NextKey exports/ --downstream")
+@command("DW.DIM_CUSTOMER exports/ --upstream", "NextBatchId exports/ --downstream")
 @with_options(SETTINGS)
 def lineage(
     name: Annotated[str, Argument(metavar="NAME", help="A job or other asset, a table or a file.")],
@@ -104,7 +104,10 @@ def lineage(
 
 @command("", "engine-path", "migration --format json")
 def rules(
-    name: Annotated[str | None, Argument(metavar="[RULE]", help="A rule to explain, or a set or family.")] = None,
+    name: Annotated[
+        str | None,
+        Argument(metavar="[RULE]", help="A rule to explain, or a set or family.", autocompletion=given.rule_names),
+    ] = None,
     format: given.TextOrJson = given.Form.TEXT,
     config: given.Config = None,
     plugins: given.Plugins = None,

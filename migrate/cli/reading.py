@@ -10,7 +10,7 @@ from dsmigrate.cli.option_groups import READING, with_options
 from dsmigrate.cli.streams import destination
 
 
-@command("exports/", "exports/ --asset LoadOrders", "jobs.isx --format json -o jobs.json")
+@command("exports/", "exports/ --asset FactSales", "jobs.isx --format json -o jobs.json")
 @with_options(READING)
 def inspect(
     paths: given.Paths,

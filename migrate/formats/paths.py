@@ -24,7 +24,9 @@ class Found(NamedTuple):
 
 
 def files_meant(given: str) -> Iterator[Found]:
-    if os.path.isdir(given):
+    if not given:  # As a script's unset variable leaves it.
+        yield Found('""', given, PurePath(), error="the path is empty")
+    elif os.path.isdir(given):
         yield from _files_under(given)
     elif matches := [] if os.path.lexists(given) else matching(given):
         for match in matches:

@@ -104,12 +104,36 @@ def test_help_has_examples_and_the_library_has_the_call(command):
     assert callable(getattr(dsmigrate, "list_rules" if command == "rules" else command))
 
 
-def test_the_shell_completes_commands():
-    words = {"_DSMIGRATE_COMPLETE": "complete_bash", "COMP_WORDS": "dsmigrate ass", "COMP_CWORD": "1"}
+@pytest.mark.parametrize("command", COMMANDS)
+def test_the_examples_in_help_run_on_the_sample(sample, command):
+    copies = {"sales.isx": ("jobs.isx", "april.isx"), "master_data.dsx": ("jobs.dsx", "march.dsx")}
+    for original, names in (copies | {"glossary.csv": ("terms.csv",)}).items():
+        for name in names:
+            shutil.copy(sample / original, name)
+    if command == "diff":
+        shutil.copytree(sample, "fixed/exports")
+    run("assess", sample, "-o", "last.json")
+    for example in run(command, "--help").stdout.partition("Examples:")[2].strip().splitlines():
+        result = run(*example.split()[1:])
+        assert result.exit_code in (0, 1), result.stderr
+        Path("dsmigrate.toml").unlink(missing_ok=True)
+
+
+@pytest.mark.parametrize(
+    ("typed", "completed"),
+    [("ass", "assess"), ("rules engine-pa", "engine-path"), ("fix --select files,qual", "files,quality")],
+)
+def test_the_shell_completes(here, typed, completed):
+    (here / "dsmigrate.toml").write_text("not valid")
+    words = {"COMP_WORDS": f"dsmigrate {typed}", "COMP_CWORD": str(len(typed.split()))}
+    environment = os.environ | words | {"_DSMIGRATE_COMPLETE": "complete_bash"}
     program = shutil.which("dsmigrate", path=Path(sys.executable).parent)
-    assert subprocess.run([program], env=os.environ | words, capture_output=True, check=False).stdout.split() == [
-        b"assess"
-    ]
+    assert subprocess.check_output([program], env=environment, text=True).split() == [completed]
+
+
+def test_an_empty_path_does_not_mean_the_current_folder(sample):
+    result = run("assess", "")
+    assert (result.exit_code, result.stderr) == (2, 'error: "": the path is empty\n')
 
 
 def test_a_plain_assessment_loads_no_heavy_library(here):

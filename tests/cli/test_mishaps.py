@@ -69,6 +69,13 @@ def test_a_request_to_stop(here, estate):
     assert (ended(process).returncode, left_behind()) == (130, [])
 
 
+@pytest.mark.parametrize(("handling", "code", "left"), [("SIG_DFL", 130, []), ("SIG_IGN", 0, ["out.html"])])
+def test_a_closed_terminal_stops_a_run_unless_it_is_under_nohup(here, estate, handling, code, left):
+    process, _ = with_workers("report", estate, prelude=f"import signal as s; s.signal(s.SIGHUP, s.{handling})")
+    os.killpg(process.pid, signal.SIGHUP)
+    assert (ended(process).returncode, left_behind()) == (code, left)
+
+
 @pytest.mark.parametrize("command", ["assess", "diff", "fix", "convert"])
 def test_a_killed_worker(here, estate, command):
     process, workers = with_workers(command, estate)
