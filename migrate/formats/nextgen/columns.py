@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from dsmigrate.formats.legacy.secrecy import guard_expression
-from dsmigrate.formats.nextgen.document import Document, Json, at, string, text_of
+from dsmigrate.formats.nextgen.document import Document, Json, string, text_of
 from dsmigrate.model import Column, Owner, SqlType, Value, Variable, VariableRole
 from dsmigrate.model.columns import INTEGERS, STRINGS
 from dsmigrate.model.secrets import mask_prose, reveal
@@ -35,14 +35,17 @@ TYPES = {
 }
 """`odbc_type`, `type` and `type_code`."""
 SQL_TYPES = {sql_type.name: sql_type for sql_type in SqlType} | {names[0]: known for known, names in TYPES.items()}
-TIMES = (SqlType.TIME, SqlType.TIMESTAMP)
-DECIMALS = (SqlType.DECIMAL, SqlType.NUMERIC)
+TIMES = frozenset({SqlType.TIME, SqlType.TIMESTAMP})
+_FIXED_LENGTH = frozenset({SqlType.CHAR, SqlType.NCHAR, SqlType.BINARY})
+_WITH_DIGITS = TIMES | {SqlType.DECIMAL, SqlType.NUMERIC}
 MICROSECONDS = 6
 VARIABLE_LISTS = {VariableRole.STAGE: "StageVariables", VariableRole.LOOP: "LoopVariables"}
 LOOP_CONDITION = "$LoopCondition"
 
 
 def whole(value: object) -> int:
+    if type(value) is int:
+        return value
     text = text_of(value).partition(".")[0]
     return int(text) if text.lstrip("-").isdecimal() else 0
 
@@ -58,7 +61,7 @@ def read_columns(
     derivations, keys = expressions_in(source.get("valueDerivation")), expressions_in(target.get("lookupDerivation"))
     columns = []
     for field in fields:
-        name, metadata, extra = string(field["name"]), at(field, "metadata"), at(field, "app_data")
+        name, metadata, extra = string(field["name"]), field.get("metadata") or {}, field.get("app_data") or {}
         sql_type = SQL_TYPES.get(extra.get("odbc_type") or field.get("type", "").upper(), SqlType.UNKNOWN)
         if sql_type in INTEGERS:
             is_extended = not metadata.get("is_signed", True)
@@ -88,23 +91,24 @@ def read_columns(
 
 
 def write_field(column: Column, *, is_mapped: bool) -> Json:
-    odbc_type, json_type, type_code = TYPES[column.type]
+    sql_type, precision = column.type, column.precision
+    odbc_type, json_type, type_code = TYPES[sql_type]
     metadata: Json = {
         "item_index": 0,
         "is_key": column.key,
-        "min_length": column.precision if column.type in (SqlType.CHAR, SqlType.NCHAR, SqlType.BINARY) else 0,
-        "max_length": column.precision,
-        "decimal_precision": column.precision if column.type in (*DECIMALS, *TIMES) else 0,
+        "min_length": precision if sql_type in _FIXED_LENGTH else 0,
+        "max_length": precision,
+        "decimal_precision": precision if sql_type in _WITH_DIGITS else 0,
         "decimal_scale": column.scale,
-        "is_signed": column.type in INTEGERS and not column.extended,
+        "is_signed": not column.extended and sql_type in INTEGERS,
     }
-    is_unicode = column.type in STRINGS and column.extended
+    is_unicode = column.extended and sql_type in STRINGS
     extra: Json = {"odbc_type": odbc_type, "type_code": type_code, "is_unicode_string": is_unicode}
     if is_mapped:
         metadata["source_field_id"] = column.derivation.strip()
     if column.description:
         metadata["description"] = reveal(column.description)
-    if column.type in TIMES and column.extended:
+    if column.extended and sql_type in TIMES:
         extra["time_scale"] = MICROSECONDS
     if column.format:
         extra["apt_field_properties"] = column.format

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from hashlib import blake2b
-from itertools import accumulate
+from itertools import accumulate, repeat
 from typing import Any, NamedTuple
 
 import orjson
@@ -18,9 +18,11 @@ Json = dict[str, Any]
 Steps = Sequence[str | int]
 
 MARK = "\0"
-"""An added key, which holds the object's number in the text. An empty object has none."""
+"""An added key, which holds the object's number in the text. An empty object has none, nor one whose first
+key begins with a blank or a separator."""
 
-_UP_TO_OBJECT = re.compile(r'(?:[^"{]++|"(?:[^"\\]++|\\.)*+"|\{(?!\s*"))*+\{|.+', re.DOTALL)
+_OPENING = re.compile(r'\{(?=\s*+"[^\s,:}\]])')
+"""Within a string, a brace and a bare quote would end it, and then one of these characters would follow."""
 _GAP = re.compile(r"[\s,:\ufeff]*")
 _value_at = json.JSONDecoder().raw_decode
 
@@ -78,10 +80,10 @@ class Document:
             self.text = content.decode(self.encoding)
         except UnicodeDecodeError:
             self.text = decode(content, self.encoding)  # Raises, with the line.
-        chunks = _UP_TO_OBJECT.findall(self.text)
-        self._starts = list(accumulate(map(len, chunks)))
-        self._line_ends = list(accumulate([chunk.count("\n") for chunk in chunks]))
-        marked = [f'{chunk}"\\u0000":{number},' for number, chunk in enumerate(chunks[:-1])]
+        chunks = _OPENING.split(self.text)
+        self._lengths = list(accumulate(map(len, chunks)))
+        self._line_ends = list(accumulate(map(str.count, chunks, repeat("\n"))))
+        marked = [f'{chunk}{{"\\u0000":{number},' for number, chunk in enumerate(chunks[:-1])]
         try:
             self.root: Any = orjson.loads("".join(marked + chunks[-1:]).removeprefix("\ufeff"))
         except orjson.JSONDecodeError as error:
@@ -95,7 +97,7 @@ class Document:
         line: int = self._line_ends[item[MARK]] + 1
         if not steps or not self._line_ends[-1]:
             return line
-        start = position = self._starts[item[MARK]] - 1
+        start = position = self._lengths[item[MARK]] + item[MARK]
         for step in steps:
             position = next((entry.value_start for entry in self._entries(position) if entry.key == step), position)
         return line + self.text.count("\n", start, position)

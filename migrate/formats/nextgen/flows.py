@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from functools import cached_property
 
 from dsmigrate.formats.legacy.items import guard_default
 from dsmigrate.formats.nextgen import mapping
@@ -13,6 +12,7 @@ from dsmigrate.formats.nextgen.mapping import Part, found_in, properties_of
 from dsmigrate.formats.nextgen.parameters import read_parameters, read_set_references
 from dsmigrate.formats.nextgen.tables import Found
 from dsmigrate.model import Link, LinkType, Parameter, Port, Properties, Stage, Value, view_of
+from dsmigrate.model.caching import cached_property
 from dsmigrate.model.secrets import mask_prose
 from dsmigrate.model.views.databases import Connector
 
@@ -77,7 +77,7 @@ class Flow(Canvas):
             return
         owner, line, look = self.stage_owner(node), self.document.line(node), at(node, "app_data", "ui_data")
         stage_type, parameters = string(node.get("op") or CONTAINER_CALL), at(node, "parameters")
-        found, view = list(found_in(*stage_parts(node))), view_of(stage_type)
+        found, view = found_in(*stage_parts(node)), view_of(stage_type)
         if connection := node.get("connection"):
             view = Connector if view is Stage else view
             if connection.get("ref") not in OWN_CONNECTIONS:

@@ -1,15 +1,15 @@
 """Which tables and compounds apply to each part of a flow, and reading a part by them."""
 
 import re
-from collections.abc import Iterable, Iterator
-from functools import cache
+from collections.abc import Iterable
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from dsmigrate.formats.legacy.secrecy import guard_property
 from dsmigrate.formats.nextgen import stage_tables
 from dsmigrate.formats.nextgen.compounds import AGGREGATIONS, PARTITIONING, RECORD_FORMAT
 from dsmigrate.formats.nextgen.connector_tables import CONNECTORS, OTHER_DETAILS, PLATFORM, REJECTS
-from dsmigrate.formats.nextgen.document import Document, Json, members, string
+from dsmigrate.formats.nextgen.document import Document, Json, string
 from dsmigrate.formats.nextgen.rejects import reject_choices
 from dsmigrate.formats.nextgen.tables import Compound, Found, Table
 from dsmigrate.model import Owner, Properties
@@ -42,24 +42,23 @@ UNSTATED = {
 _CANVAS_SWITCH = re.compile(r"(?:show|hide)[A-Z_]").match
 
 
-class Mapping(NamedTuple):
-    table: Table
-    compounds: tuple[Compound, ...] = ()
+class Mapping:
+    def __init__(self, table: Table, compounds: tuple[Compound, ...] = ()) -> None:
+        self.table, self.compounds = table, compounds
+        self._not_in_table = NOT_PROPERTIES.union(*(compound.nextgen for compound in compounds))
+        self.compound_of = lru_cache(maxsize=256)(self._compound_of)
 
-    def read(self, part: Json) -> Iterator[Found]:
-        rest = dict(members(part))
-        for compound in self.compounds:
-            yield from compound.read(part)
-            for name in compound.nextgen & rest.keys():
-                del rest[name]
-        for name, value in rest.items():
-            if name not in NOT_PROPERTIES and value not in UNSTATED.get(name, ()) and not _CANVAS_SWITCH(name):
-                yield from self.table.read(name, value)
+    def read(self, part: Json) -> list[Found]:
+        found = [it for compound in self.compounds for it in compound.read(part)]
+        for name, value in part.items():
+            if name not in self._not_in_table and value not in UNSTATED.get(name, ()) and not _CANVAS_SWITCH(name):
+                found += self.table.read(name, value)
+        return found
 
     def knows(self, key: str) -> bool:
         return bool(self.table.row(key) or self.compound_of(key))
 
-    def compound_of(self, key: str) -> Compound | None:
+    def _compound_of(self, key: str) -> Compound | None:
         return next((compound for compound in self.compounds if compound.legacy.fullmatch(key)), None)
 
     def write(self, texts: dict[str, str]) -> Json:
@@ -118,8 +117,8 @@ class Part(NamedTuple):
     mapping: Mapping
 
 
-def found_in(*parts: Part) -> Iterator[tuple[Found, Json]]:
-    return ((found, part.values) for part in parts for found in part.mapping.read(part.values))
+def found_in(*parts: Part) -> list[tuple[Found, Json]]:
+    return [(found, values) for values, mapping in parts for found in mapping.read(values)]
 
 
 def properties_of(

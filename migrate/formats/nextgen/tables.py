@@ -16,6 +16,9 @@ from dsmigrate.model.secrets import conceal, is_secret_name
 
 _ROW = re.compile(r"(?P<legacy>[^=:]+?)(?: = (?P<nextgen>[^:]+))?(?:: (?P<type>.+))?")
 _INDEX = re.compile(r"\[(\d+)\]")
+_NUMBER = re.compile(r"\s*-?[0-9]+\s*")
+_NESTED = dict, list
+_FLAGS = {"1": True, "true": True, "0": False, "false": False}
 _STEP = re.compile(r"\[(\d+)\]|([^/\[]+)")
 
 
@@ -47,9 +50,9 @@ class Row(NamedTuple):
     def write(self, text: str) -> Any:
         """What does not fit the type stays text."""
         if self.type == "bool":
-            return {"1": True, "true": True, "0": False, "false": False}.get(text.lower(), text)
+            return _FLAGS.get(text.lower(), text)
         value = self.codes.get(text, text)
-        return int(value) if self.type == "int" and re.fullmatch(r"-?[0-9]+", value.strip()) else value
+        return int(value) if self.type == "int" and _NUMBER.fullmatch(value) else value
 
     def accepts(self, text: str) -> bool:
         if self.codes:  # A parameter would hold a legacy code.
@@ -78,16 +81,20 @@ class Table:
         self.rows = [_row(row.strip(), spell) for text in texts for row in re.split("[,\n]", text) if row.strip()]
         self._by_legacy = {row.legacy: row for row in reversed(self.rows)}
         self._by_nextgen = {row.nextgen: row for row in reversed(self.rows)}
+        self._place = lru_cache(maxsize=256)(self._place_of)
 
-    def read(self, name: str, value: Any) -> Iterator[Found]:
+    def read(self, name: str, value: Any) -> list[Found]:
         """One NextGen property as legacy ones. What has no row keeps its name."""
-        leaves = _leaves(value, name, (name,)) if isinstance(value, dict | list) else [(name, (name,), value)]
-        for pattern, steps, leaf in leaves:
-            row = self._by_nextgen.get(pattern)
-            key = row.legacy if row else pattern
-            for step in steps[1:]:
-                key = key.replace("[]", f"[{step}]", 1) if isinstance(step, int) else key
-            yield Found(key, row.read(leaf) if row else text_of(leaf), steps)
+        if isinstance(value, _NESTED):
+            return [self._found(*leaf) for leaf in _leaves(value, name, (name,))]
+        return [self._found(name, (name,), value)]
+
+    def _found(self, pattern: str, steps: Steps, leaf: Any) -> Found:
+        row = self._by_nextgen.get(pattern)
+        key = row.legacy if row else pattern
+        for step in steps[1:]:
+            key = key.replace("[]", f"[{step}]", 1) if isinstance(step, int) else key
+        return Found(key, row.read(leaf) if row else text_of(leaf), steps)
 
     def row(self, key: str) -> Row | None:
         return self._by_legacy.get(key) or self._by_legacy.get(pattern_of(key))
@@ -97,10 +104,16 @@ class Table:
 
     def write(self, into: Json, key: str, text: str) -> None:
         """Set a legacy property. What has no row keeps its name."""
-        if row := self.row(key):
-            _put(into, _steps(row.nextgen, key), row.write(text))
+        row, steps = self._place(key)
+        value = row.write(text) if row else text
+        if len(steps) == 1:
+            into[str(steps[0])] = value
         else:
-            into[key] = text
+            _put(into, steps, value)
+
+    def _place_of(self, key: str) -> tuple[Row | None, Steps]:
+        row = self.row(key)
+        return row, _steps(row.nextgen, key) if row else (key,)
 
 
 @lru_cache(maxsize=4096)
@@ -108,7 +121,6 @@ def pattern_of(key: str) -> str:
     return _INDEX.sub("[]", key)
 
 
-@lru_cache(maxsize=4096)
 def _steps(pattern: str, key: str) -> Steps:
     for index in _INDEX.findall(key):
         pattern = pattern.replace("[]", f"[{index}]", 1)
