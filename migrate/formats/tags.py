@@ -50,7 +50,17 @@ class Tag:
         self._attributes: dict[str, str] | None = None
 
     def __str__(self) -> str:
-        return f"{self.start}{''.join(map(str, self.content))}{self.end}"
+        return "".join(self._spelled([]))
+
+    def _spelled(self, parts: list[str]) -> list[str]:
+        parts.append(self.start)
+        for child in self.content:
+            if isinstance(child, str):
+                parts.append(child)
+            else:
+                child._spelled(parts)
+        parts.append(self.end)
+        return parts
 
     def children(self, *names: str) -> list["Tag"]:
         return [child for child in self.content if isinstance(child, Tag) and (child.name in names or not names)]
@@ -75,7 +85,14 @@ class Tag:
         return self._attributes
 
     def get(self, name: str) -> str:
-        return self.attributes.get(name, "")[1:-1] if name in self.start else ""
+        start = self.start
+        if self._attributes is None and (at := start.find(f' {name}="')) > 0 and self._is_outside_values(at):
+            return start[(at := at + len(name) + 3) : start.index('"', at)]
+        return self.attributes.get(name, "")[1:-1] if name in start else ""
+
+    def _is_outside_values(self, position: int) -> bool:
+        """Known for sure only while no value before it is in single quotes."""
+        return self.start.find("'", 0, position) < 0 and self.start.count('"', 0, position) % 2 == 0
 
     def set(self, name: str, raw: str | None) -> None:
         """None removes the attribute."""

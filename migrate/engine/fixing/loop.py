@@ -24,6 +24,8 @@ from dsmigrate.model.edits import ALREADY_IN_A_SET
 from dsmigrate.plan.fix_result import Change, FixResult, Hindrance, Unapplied
 
 MAX_PASSES = 20
+_PATCH_COST = 2
+"""Against that of a first reading, by which workers are allotted."""
 
 
 class Loop:
@@ -94,7 +96,7 @@ class Loop:
         refused = Refused({}, [])
         due = {key: patch for key, patch in edits.patches.items() if key not in done or done[key][0] != patch}
         patches, patcher = [*due.values()], Patcher(self.checker, self.scratch)
-        sizes = sizes_of(patch.piece for patch in patches)
+        sizes = [size * _PATCH_COST for size in sizes_of(patch.piece for patch in patches)]
         results = run_all(patcher, patches, sizes, self.checker.run.workers, self.progress, "Fixing")
         for (key, patch), result in zip(due.items(), results, strict=True):
             if isinstance(result, Patched):
