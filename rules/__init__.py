@@ -11,9 +11,10 @@ A last parameter called `options` receives the rule's settings, as the attrs cla
 
 import re
 from collections.abc import Callable, Collection, Iterable
+from functools import partial
 from typing import Any, Generic, TypeVar
 
-from attrs import Attribute, field, frozen, validators
+from attrs import Attribute, field, frozen
 
 from dsmigrate.model import Engine, Finding, Generation, Kind, RuleSet, Severity, Unchecked
 
@@ -66,8 +67,14 @@ def rule(
 
 def option(default: Default, *, help: str, ge: int | None = None, pattern: bool = False) -> Default:
     """A field of a rule's options. With `pattern`, each text in it must be a regular expression."""
-    checks: list[Any] = [*([] if ge is None else [validators.ge(ge)]), *([_is_pattern] if pattern else [])]
+    checks: list[Any] = [*([] if ge is None else [partial(_is_at_least, ge)]), *([_is_pattern] if pattern else [])]
     return field(default=default, validator=checks, metadata={"help": help})
+
+
+def _is_at_least(least: int, _: object, attribute: "Attribute[Any]", value: Any) -> None:
+    """`attrs.validators` would take a hundredth of a small run to import."""
+    if not value >= least:
+        raise ValueError(f"{attribute.name!r} must be >= {least}: {value}")
 
 
 def _is_pattern(_: object, attribute: "Attribute[Any]", value: Any) -> None:

@@ -90,9 +90,9 @@ def _settings(config: PathLike | Settings | None, plugins: tuple[Path, ...]) -> 
         return Settings()
     path = Path(config or DEFAULT_FILE)
     settings = read_settings(path)
-    Catalogue(Run(plugins=plugins))  # A plug-in's fault is not the file's.
     try:
         Catalogue(Run(settings, plugins))
     except DsmigrateError as error:
+        Catalogue(Run(plugins=plugins))  # A plug-in's fault is not the file's.
         raise DsmigrateError(f"{path}: {error}") from None
     return settings

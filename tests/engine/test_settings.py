@@ -2,6 +2,7 @@ import pytest
 
 from dsmigrate import DsmigrateError, assess
 from support import builder as b
+from support.cli import run
 
 SETTINGS = '# Réglages\nselect = ["generic-operator"]\n\n[rules.generic-operator]\nseverity = "blocker"\n'
 
@@ -57,3 +58,15 @@ def test_a_mistake_is_named(export, here, content, message):
 def test_a_named_file_must_exist(export):
     with pytest.raises(DsmigrateError, match=r"absent\.toml: it cannot be read"):
         assess(export, config="absent.toml")
+
+
+def test_an_option_has_a_least_value(here):
+    (here / "dsmigrate.toml").write_text("[rules.too-many-stages]\nmax_stages = 0\n")
+    assert "rules.too-many-stages: 'max_stages' must be >= 1: 0" in run("rules").stderr
+    (here / "dsmigrate.toml").write_text("[rules.too-many-stages]\nmax_stages = 1\n")
+    assert run("rules").exit_code == 0
+
+
+def test_a_fault_of_the_plugins_is_not_laid_to_the_settings(here):
+    (here / "dsmigrate.toml").write_text("version = 1\n")
+    assert run("rules", "--plugins", "absent").stderr == "error: absent: there is no such folder of rules\n"
