@@ -15,6 +15,7 @@ from dsmigrate.analysis.estate import Estate
 from dsmigrate.analysis.memo import remembered
 from dsmigrate.analysis.parameter_uses import Syntax, parameter_uses
 from dsmigrate.analysis.passwords import hidden_references
+from dsmigrate.analysis.routine_jobs import all_users
 from dsmigrate.analysis.summary import Summary
 from dsmigrate.fixers.connection_sets import connection_sets
 from dsmigrate.fixers.parameter_sets import NO_SETS, declare, has_sets
@@ -136,7 +137,7 @@ class Mover:
         return {started.job: asset.name for asset in assets for started in started_jobs(asset, self.estate)}
 
     def _calls(self, asset: Summary, target: Target, names: Mapping[str, object]) -> Iterator[tuple[Summary, Use]]:
-        for caller, use in self.estate.users(asset) if names else ():
+        for caller, use in all_users(asset, self.estate) if names else ():
             if use.via is not Via.STAGE:
                 raise ImmovableError(f"{caller.name} starts {asset.name} from {use.via}, which cannot be rewritten")
             passed = [argument.address for argument in use.arguments if argument.name in names]

@@ -4,6 +4,7 @@ from dsmigrate.analysis.arguments import arguments_read_back
 from dsmigrate.analysis.calls import Via
 from dsmigrate.analysis.estate import Estate
 from dsmigrate.analysis.parameter_uses import parameter_uses
+from dsmigrate.analysis.routine_jobs import all_users
 from dsmigrate.analysis.summary import Summary
 from dsmigrate.model import Declined, Edit, Fix, Kind, Remove, Safety
 
@@ -20,7 +21,7 @@ def remove_parameter(asset: Summary, name: str, estate: Estate) -> Fix | Decline
             if use.at.steps[0] != "arguments" or use.at.name.rpartition(".")[2] != name:
                 return Declined(f"{use.at.owner.stage or job.name} uses its value")
             edits.append(Remove(job.id, use.at.address))  # A sequence only hands it on.
-        for caller, call in estate.users(job):
+        for caller, call in all_users(job, estate):
             if call.via is not Via.STAGE:
                 return Declined(f"{caller.name} starts {job.name} from code, which may set {written}")
             for argument in (argument for argument in call.arguments if argument.name == written):

@@ -105,7 +105,7 @@ class Resolver:
                 name = parameter_name(node.name, sequence.kind)
                 return self._texts(sequence, name) if REFERENCE.fullmatch(f"#{name}#") else [AT_RUN_TIME]
             case Operation() if node.operator == ("+" if sequence.kind is Kind.PIPELINE else ":"):
-                return _joined([self._evaluate(sequence, operand) for operand in node.operands])
+                return joined([self._evaluate(sequence, operand) for operand in node.operands])
             case Conditional():
                 branches = [*(value for _, value in node.branches), node.otherwise]
                 return [text for branch in branches for text in self._evaluate(sequence, branch)]
@@ -193,10 +193,10 @@ def _filled(text: str, *values: Sequence[str]) -> Resolved:
     """Jobs share connections and directories, and several checks ask about each."""
     alternatives: list[Sequence[str]] = [[part] for part in _split(text)]
     alternatives[1::2] = values
-    return _resolved(_joined(alternatives))
+    return _resolved(joined(alternatives))
 
 
-def _joined(alternatives: Sequence[Sequence[str]]) -> list[str]:
+def joined(alternatives: Sequence[Sequence[str]]) -> list[str]:
     """Values pair up by position, as value sets do, so that each appears at least once and their number stays small."""
     return [
         "".join([texts[index] if index < len(texts) else texts[0] for texts in alternatives])

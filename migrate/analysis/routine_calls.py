@@ -21,7 +21,7 @@ from dsmigrate.model.views.activities import CommandActivity, RoutineActivity
 from dsmigrate.model.views.transformers import Transformer
 
 _SHIPPED = frozenset({FunctionKind.ROUTINE, FunctionKind.SUBROUTINE, FunctionKind.TRANSFORM})
-_RUN_A_JOB = frozenset({"dsattachjob", "utilityrunjob", "dsu.utilityrunjob", "dsx.utilityrunjob"})
+RUN_A_JOB = frozenset({"dsattachjob", "utilityrunjob", "dsu.utilityrunjob", "dsx.utilityrunjob"})
 _NAMED_BY_ARGUMENT = re.compile("subr(?!outine)|dsattachjob|utilityrunjob")
 _OWN_JOB = frozenset({"dsj.me", "dsjobname", "dsjobcontroller"})
 
@@ -99,10 +99,10 @@ def job_runs(asset: Asset) -> Iterator[JobRun]:
     """By `DSAttachJob` and `UtilityRunJob`: in code, in an expression, or as an activity's routine."""
     if code := basic_code(asset):
         for site in _call_sites(asset):
-            if site.function in _RUN_A_JOB and site.arguments:
+            if site.function in RUN_A_JOB and site.arguments:
                 yield from _job_named(code, site.arguments[0])
     for call in routine_calls(asset):
-        if call.name.lower() in _RUN_A_JOB and call.arguments:
+        if call.name.lower() in RUN_A_JOB and call.arguments:
             with suppress(ParseError):  # The engine reports it.
                 yield from _job_named(call.at, parse(call.arguments[0].text).root)
 

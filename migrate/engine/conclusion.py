@@ -1,6 +1,5 @@
 """From what the workers found to an assessment: checks across assets, grades of fixes, waivers and readiness."""
 
-import fnmatch
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable
@@ -15,6 +14,7 @@ from dsmigrate.engine.checker import EXPRESSIONS, Checked, Checker, Scanned, run
 from dsmigrate.engine.copies import Occurrence, distinct_designs
 from dsmigrate.engine.reporting import Outcome, fingerprint
 from dsmigrate.engine.survey import Survey
+from dsmigrate.engine.waivers import Waivers
 from dsmigrate.model import Fix, ProjectDefaults, ReportedFinding, RuleSet
 from dsmigrate.plan.assessment import AssessedAsset, Assessment
 from dsmigrate.plan.readiness import inherit, own_readiness
@@ -60,7 +60,7 @@ def conclude(survey: Survey[Scanned], checker: Checker) -> Conclusion:
         estate,
         run.settings.plan,
     )
-    waivers = _Waivers(catalogue)
+    waivers = Waivers(catalogue)
     grader = _Grader(estate, catalogue)
     listed: list[list[ReportedFinding]] = []
     lists_by_cause: dict[str, list[list[ReportedFinding]]] = defaultdict(list)
@@ -76,8 +76,8 @@ def conclude(survey: Survey[Scanned], checker: Checker) -> Conclusion:
         findings.sort(key=_FINGERPRINT)  # Two sorts by text are quicker than one by pairs.
         findings.sort(key=_RULE)
         unchecked = sorted(set(outcome.unchecked), key=str) if outcome.unchecked else []
-        doubts = [item for item in unchecked if item.rule in migration or item.rule == EXPRESSIONS]
-        is_known = not (summary.gaps or outcome.failures or any(not waivers.reason(d.rule, summary) for d in doubts))
+        doubts = [item.rule for item in unchecked if not waivers.reason(item.rule, summary)]
+        is_known = not (summary.gaps or outcome.failures or EXPRESSIONS in doubts) and migration.isdisjoint(doubts)
         deciding = [finding for finding in findings if finding.rule in migration]
         assessment.assets.append(AssessedAsset(summary, own_readiness(deciding, is_known), unchecked, deciding))
         assessment.failures += outcome.failures
@@ -88,6 +88,7 @@ def conclude(survey: Survey[Scanned], checker: Checker) -> Conclusion:
         for findings in lists_by_cause[cause]:
             findings[:] = [f._replace(cause=spelling) if f.cause == cause else f for f in findings]
     assessment.findings = list(chain.from_iterable(listed))
+    assessment.unused_waivers = waivers.unused()
     inherit(assessment.assets, estate)
     return Conclusion(assessment, grader.proposals, occurrences)
 
@@ -152,23 +153,3 @@ class _Grader:
             if is_detailed and isinstance(offer, Fix):
                 self.proposals.append(Proposal(findings[position], offer))
         outcome.for_fixers.clear()
-
-
-class _Waivers:
-    def __init__(self, catalogue: Catalogue) -> None:
-        self._by_rule: dict[str, list[tuple[re.Pattern[str], str]]] = {}
-        for waiver in catalogue.run.settings.waivers:
-            pattern = re.compile(fnmatch.translate(waiver.asset), re.IGNORECASE)
-            for rule in catalogue.named([waiver.rule], "waivers"):
-                self._by_rule.setdefault(rule, []).append((pattern, waiver.reason))
-
-    def reason(self, rule: str, asset: Summary) -> str | None:
-        waivers = self._by_rule.get(rule, ())
-        return next(
-            (reason for pattern, reason in waivers if pattern.match(asset.name) or pattern.match(asset.id)), None
-        )
-
-    def apply(self, outcome: Outcome, asset: Summary) -> None:
-        for position, finding in enumerate(outcome.findings if self._by_rule else ()):
-            if reason := self.reason(finding.rule, asset):
-                outcome.findings[position] = finding._replace(waiver=reason)

@@ -20,6 +20,7 @@ def write(assessment: Assessment, out: IO[bytes]) -> None:
         "plan": plan_document(plan_of(assessment)),
         "files": file_rows(assessment.files),
         "failures": iter(assessment.failures),
+        **({"unused_waivers": iter(assessment.unused_waivers)} if assessment.unused_waivers else {}),
         "assets": (_asset(asset, assessment) for asset in assessment.assets),
         "findings": _findings(assessment.findings),
     }

@@ -15,6 +15,7 @@ from dsmigrate.plan.totals import READINESS_MEANINGS, Totals, totals_of
 TOP_RULES, FEWEST_RULES = 8, 3
 ROWS_AROUND_RULES = 6
 """The table's header and last line, a closing line with a blank before it, the command and the next prompt."""
+NAMED_WAIVERS = 3
 TERMINAL_FINDINGS = 15
 """A terminal shows no more findings than this, lest they push the summary off the screen. A file or pipe gets all."""
 
@@ -57,6 +58,11 @@ def write_summary(assessment: Assessment, page: Page) -> None:
         if rest := totals.rules[shown:]:
             more = counted(sum(total.findings for total in rest), "finding")
             page.line((f"  and {more} of {counted(len(rest), 'other rule')}", "dim"))
+    if unused := [f"{waiver.rule} on {waiver.asset}" for waiver in assessment.unused_waivers]:
+        page.line()
+        more = f" and {len(unused) - NAMED_WAIVERS:,} more" if page.is_terminal and unused[NAMED_WAIVERS:] else ""
+        named = ", ".join(unused[:NAMED_WAIVERS] if more else unused)
+        page.prose(f"{counted(len(unused), 'waiver')} matched nothing: {named}{more}.")
 
 
 def _headline(assessment: Assessment, totals: Totals) -> str:

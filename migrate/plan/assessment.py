@@ -46,6 +46,15 @@ class Failure:
     location: Location
 
 
+@frozen
+class UnusedWaiver:
+    """As the settings have it."""
+
+    rule: str
+    asset: str
+    reason: str
+
+
 @define
 class AssessedAsset:
     summary: Summary
@@ -90,6 +99,8 @@ class Assessment:
     findings: list[ReportedFinding] = field(factory=list)
     """Of the selected rules, by asset and then rule. Waived ones are here too, with their `waiver`."""
     failures: list[Failure] = field(factory=list)
+    unused_waivers: list[UnusedWaiver] = field(factory=list)
+    """Those that matched neither a finding nor a place that could not be checked."""
     previews: dict[str, tuple[Difference, ...]] = field(factory=dict)
     """In a detailed run, what each offered fix would change, by its finding's fingerprint."""
     baseline: Baseline | None = None

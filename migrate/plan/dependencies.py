@@ -8,6 +8,7 @@ from dsmigrate.analysis.calls import Target, uses
 from dsmigrate.analysis.commands import StartedJob, started_jobs
 from dsmigrate.analysis.estate import Estate
 from dsmigrate.analysis.memo import remembered
+from dsmigrate.analysis.routine_jobs import started_by_routines
 from dsmigrate.analysis.summary import Summary
 from dsmigrate.model import JOBS
 
@@ -25,7 +26,7 @@ class Dependency(NamedTuple):
 def dependencies(estate: Estate) -> list[Dependency]:
     found = []
     for user in estate.assets:
-        if own := uses.of(user):
+        if own := (*uses.of(user), *started_by_routines(user, estate)):
             for target, name in dict.fromkeys([(use.target, use.name) for use in own]):
                 found.append(Dependency(user, target, name, estate.find(user, target, name)))
         for started in started_jobs(user, estate):

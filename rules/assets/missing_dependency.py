@@ -16,6 +16,7 @@ from attrs import evolve
 from dsmigrate.analysis.calls import Target, Use, Via, uses
 from dsmigrate.analysis.commands import started_jobs
 from dsmigrate.analysis.estate import Estate
+from dsmigrate.analysis.routine_jobs import started_by_routines
 from dsmigrate.analysis.summary import Summary
 from dsmigrate.model import Finding, Generation, RuleSet, Severity, Unchecked
 from dsmigrate.rules import rule
@@ -26,7 +27,7 @@ PROJECT_DEFAULTS = "PROJDEF"
 @rule(RuleSet.MIGRATION, Severity.ACTION)
 def check(asset: Summary, estate: Estate) -> Iterator[Finding[None] | Unchecked]:
     missing: dict[tuple[str | None, Target, str], Use] = {}
-    for use in (*uses.of(asset), *_started_in_project(asset, estate)):
+    for use in (*uses.of(asset), *started_by_routines(asset, estate), *_started_in_project(asset, estate)):
         if not _is_exported(use, asset):
             continue
         if not use.name:

@@ -144,6 +144,14 @@ PARAMETER_SET = [
     legacy("job control names it", job(control_code="Call DSLogInfo(pUser, 'J')"), fix=DECLINED, fix_says="pUser"),
     legacy("an undeclared parameter", job(parameters={"pServer": "DWH"}), fix=DECLINED, fix_says="does not declare"),
     legacy(
+        "started through a routine's argument",
+        job(),
+        b.sequence("S", b.routine_activity("rt", "Run", {"Arg1": '"J"'})),
+        b.routine("Run", "Ans = DSAttachJob(Arg1, DSJ.ERRFATAL)"),
+        fix=DECLINED,
+        fix_says="from BASIC",
+    ),
+    legacy(
         "started from BASIC",
         job(),
         b.server_job("B", control_code='h = DSAttachJob("J", DSJ.ERRFATAL)\nx = DSRunJob(h, DSJ.RUNNORMAL)'),

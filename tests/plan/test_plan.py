@@ -13,6 +13,7 @@ from dsmigrate import api
 from dsmigrate.model import DsmigrateError
 from dsmigrate.output import assessment_json, assessment_text, workbook
 from dsmigrate.plan.business import JobRun, Term
+from dsmigrate.plan.dependencies import dependencies
 from dsmigrate.plan.effort import added
 from dsmigrate.plan.lineage import lineage
 from dsmigrate.plan.ordering import in_order
@@ -30,6 +31,77 @@ def test_readiness_is_inherited_through_dsjob(assess):
     starters = [b.sequence(p, b.command("c", f"dsjob -run {p} Old")) for p in ("P", "Elsewhere")]
     found = assess(b.server_job("Old", b.server_seq_file("a", "a") >> b.server_seq_file("b", "b")), *starters)
     assert {a.name: a.held_back_by for a in found.assets} == {"Old": None, "P": "P/server_job/Old", "Elsewhere": None}
+
+
+ATTACHES = "h = DSAttachJob({}, DSJ.ERRFATAL)"
+RUN = b.routine("Run", ATTACHES.format("Name"), ("Mode", "Name"))
+OLD = b.server_job("Old", b.server_seq_file("a", "a") >> b.server_seq_file("b", "b"))
+
+
+def runs(name, routine="Run", **more):
+    return b.sequence("Caller", b.routine_activity("rt", routine, {"Mode": '"Other"', "Name": name}), **more)
+
+
+def run(body):
+    return b.routine("Run", body, ("Mode", "Name"))
+
+
+def started(assessment):
+    found = dependencies(assessment.estate)
+    return [job.name for job in found if job.user.name == "Caller" and job.target == "job"]
+
+
+@pytest.mark.parametrize(
+    "assets",
+    [
+        [runs('"Old"'), RUN],
+        [runs('"Old." : Time()'), RUN],
+        [runs("Which", parameters=["Which = Old"]), RUN],
+        [runs('"ld"'), run(ATTACHES.format('"O" : Name : "." : Date()'))],
+        [runs('"Old"'), run("Job = Trim(Name)\n" + ATTACHES.format("Job"))],
+        [
+            runs('"Old"', "Outer"),
+            b.routine("Outer", "Call DSU.Run(1, Name)\nCall DSU.Outer(1, Name)", ("Mode", "Name")),
+            RUN,
+        ],
+        [b.server_job("Caller", control_code='Deffun Run(A, B) Calling "DSU.Run"\nx = Run(1, "Old")'), RUN],
+        [b.server_job("Caller", before=("Start", "Old")), b.subroutine("Start", ATTACHES.format("InputArg"))],
+    ],
+)
+def test_a_job_named_in_a_routines_argument_is_linked_to_the_caller(assess, assets):
+    found = assess(OLD, *assets)
+    assert started(found) == ["Old"]
+    assert {asset.name: asset.readiness for asset in found.assets}["Caller"] == "blocked"
+    jobs = plan_of(found).jobs
+    assert all(job.group >= jobs["P/server_job/Old"].group for job in jobs.values())
+
+
+@pytest.mark.parametrize(
+    "assets",
+    [
+        [runs("Field(Date(), 1, 1)"), RUN],
+        [runs('"Old"'), run(ATTACHES.format("Name : Date()"))],
+        [runs('"Old"'), run("Name = Date()\n" + ATTACHES.format("Name"))],
+        [runs('"Old"'), run("Ans = Name")],
+    ],
+)
+def test_an_argument_that_does_not_settle_the_job_links_nothing(assess, assets):
+    assert started(assess(OLD, *assets)) == []
+
+
+def test_a_job_that_a_routine_is_given_can_be_missing(assess):
+    assert "rt uses the job Gone, which is not in the input" in [
+        f.message for f in assess(runs('"Gone"'), RUN).findings
+    ]
+
+
+def test_waivers_that_match_nothing_are_named(assess):
+    pairs = [("migration", "A"), ("missing-dependency", "*"), ("missing-dependency", "Typo"), ("stage-naming", "*")]
+    waivers = "".join(f'[[waivers]]\nrule = "{rule}"\nasset = "{asset}"\nreason = "Done"\n' for rule, asset in pairs)
+    found = assess(caller("A", "Gone"), settings=waivers)
+    unused = json.loads(written(assessment_json, found))["unused_waivers"]
+    assert unused == [{"rule": "missing-dependency", "asset": "Typo", "reason": "Done"}]
+    assert b"1 waiver matched nothing: missing-dependency on Typo." in written(assessment_text, found)
 
 
 def test_causes_are_ranked_by_the_jobs_that_they_clear(assess):
