@@ -1,6 +1,7 @@
 """XML that prints as it was written. lxml would respell quotes, references and line ends, and refuses XML 1.1."""
 
 import re
+import weakref
 
 from dsmigrate.model.changes import EditError
 
@@ -42,12 +43,17 @@ def escape(text: str) -> str:
 class Tag:
     """An element. Its attributes and text are raw: each format has its own escapes on top of XML's."""
 
-    __slots__ = ("_attributes", "content", "end", "name", "parent", "start")
+    __slots__ = ("__weakref__", "_attributes", "_parent", "content", "end", "name", "start")
 
     def __init__(self, name: str, start: str, parent: "Tag | None" = None) -> None:
-        self.name, self.start, self.end, self.parent = name, start, "", parent
+        self.name, self.start, self.end = name, start, ""
+        self._parent = parent and weakref.ref(parent)  # Without cycles, a document is freed at once.
         self.content: list[Tag | str] = []
         self._attributes: dict[str, str] | None = None
+
+    @property
+    def parent(self) -> "Tag | None":
+        return self._parent() if self._parent else None
 
     def __str__(self) -> str:
         return "".join(self._spelled([]))
@@ -126,7 +132,7 @@ class Tag:
     def insert(self, markup: str, after: "Tag | None" = None) -> "Tag":
         """Add a child, laid out as its neighbours are: after another, or else before them all."""
         (new,) = parse_tags(markup).children()
-        new.parent = self
+        new._parent = weakref.ref(self)
         if after:
             position = self.content.index(after) + 1
             self.content[position:position] = [after.indent, new]
@@ -171,8 +177,8 @@ def parse_tags(text: str) -> Tag:
             current.content.append(tag := Tag(name, spelled, current))
             if spelled[-2] != "/":
                 current = tag
-        elif current.parent and name == current.name:
-            current.end, current = spelled, current.parent
+        elif name == current.name and (parent := current.parent):
+            current.end, current = spelled, parent
         else:
             break
     else:

@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 from attrs import frozen
 
-from dsmigrate.engine.checker import Checker, Scanned
+from dsmigrate.analysis.drawing import drawings
+from dsmigrate.engine.checker import Checked, Checker, Scanned
 from dsmigrate.engine.fixing.intent import Intent, PieceEdit
 from dsmigrate.engine.fixing.originals import Original, originals_of
 from dsmigrate.formats import Piece, format_of, load_piece, read_piece
@@ -51,8 +52,13 @@ class Patcher:
             return attempt.isolate([*patch.edits])
         if content == attempt.content:
             return Patched(None, (), {})
-        checked = [self.checker.check(item) if isinstance(item, Asset) else item for item in found]
+        checked = [self._check(item) if isinstance(item, Asset) else item for item in found]
         return Patched(store(content, self.scratch), checked, differences)
+
+    def _check(self, asset: Asset) -> Checked:
+        checked = self.checker.check(asset)
+        checked.summary.parts.pop(drawings.name, None)  # The report draws the designs as they were.
+        return checked
 
 
 class _Attempt:

@@ -2,7 +2,9 @@
 
 import gzip
 from base64 import b64encode
+from collections import defaultdict
 from collections.abc import Sequence
+from itertools import count
 from operator import attrgetter
 from typing import Any
 
@@ -30,6 +32,6 @@ def packed(rows: Sequence[Any], *groups: str) -> dict[str, object]:
 
 
 def _group(rows: Sequence[Any], fields: list[str]) -> dict[str, object]:
-    codes: dict[object, int] = {}
-    column = [codes.setdefault(value, len(codes)) for value in map(attrgetter(*fields), rows)]
+    codes: defaultdict[object, int] = defaultdict(count().__next__)
+    column = list(map(codes.__getitem__, map(attrgetter(*fields), rows)))
     return {"fields": fields, "values": list(codes), "codes": column}
