@@ -1,5 +1,6 @@
 """Values that are worked out once for an object, on first use."""
 
+import functools
 from typing import TYPE_CHECKING
 
 __all__ = ["cached_property"]
@@ -8,14 +9,11 @@ if TYPE_CHECKING:
     from functools import cached_property
 else:
 
-    class cached_property:
-        """The standard one takes a lock in Python 3.11, which triples its cost. Most are read only a few times."""
-
-        def __init__(self, function):
-            self.function, self.name, self.__doc__ = function, function.__name__, function.__doc__
+    class cached_property(functools.cached_property):
+        """Without the lock that Python 3.11 takes. Masking a password finds the values to forget by the base class."""
 
         def __get__(self, instance, owner=None):
             if instance is None:
                 return self
-            value = instance.__dict__[self.name] = self.function(instance)
+            value = instance.__dict__[self.attrname] = self.func(instance)
             return value
