@@ -1,7 +1,8 @@
 """Which jobs move together, and in what order."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import chain
 from math import sqrt
 from typing import NamedTuple
 
@@ -30,6 +31,9 @@ def schedule_of(assessment: Assessment, graph: Graph, tasks: Iterable[Task]) -> 
     if not readiness:
         return Schedule([], {})
     pairs = list(_precedence(assessment, graph))
+    # Data that one job writes and none reads orders nothing.
+    ends = Counter(chain.from_iterable(pairs))
+    pairs = [pair for pair in pairs if ends[pair[1]] > 1 or pair[1] in readiness]
     # What is no job comes first, so that it is placed as soon as it can be, and holds no job up.
     names = [*sorted({name for pair in pairs for name in pair} - readiness.keys()), *readiness]
     index = {name: position for position, name in enumerate(names)}
