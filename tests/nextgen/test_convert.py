@@ -343,3 +343,25 @@ def test_the_manual_lists_every_property_without_effect(pytestconfig):
     manual = (pytestconfig.rootpath / "docs/convert.md").read_text("utf-8")
     assert [spare for spare in SPARE if spare.evidence not in manual] == []
     assert [key for spare in SPARE for key in spare.properties.split(", ") if f"`{key}`" not in manual] == []
+
+
+def test_text_that_reads_like_a_connection_stays_text(converted):
+    texts = [f'"connection":["V0S{number}"]' for number in range(3)]
+    _, members = converted(b.job("J", b.odbc("db", table="T") >> target(), description=" ".join(texts)))
+    flow = members["data_intg_flow/J.json"]
+    assert flow["pipelines"][0]["description"] == " ".join(texts)
+    assert f"connection/{nodes(flow)['db']['connection']['name']}.json" in members
+
+
+def test_a_job_whose_fix_is_declined_is_converted_as_it_stands(converted):
+    result, members = converted(b.job("J", b.seq_file("src", "/a.csv") >> b.data_set("out", "/b.ds")), select=())
+    assert result.fixes_applied == 0
+    assert nodes(members["data_intg_flow/J.json"])["out"]["inputs"][0]["parameters"]["dataset"] == "/b.ds"
+
+
+@pytest.mark.parametrize(("select", "left"), [((), ["pUnused"]), (("unused-parameter",), [])])
+def test_a_fix_of_quality_is_applied_only_if_selected(tmp_path, members_of, select, left):
+    path = b.write(tmp_path / "in", "dsx", through(b.copy("c"), parameters=["pUnused = 1"]))
+    result = convert([path], Run(Settings(select=select), unsafe=True), tmp_path / "out.zip")
+    flow = members_of(result.destination)["data_intg_flow/J.json"]
+    assert [parameter["name"] for parameter in flow["parameters"]["local_parameters"]] == left

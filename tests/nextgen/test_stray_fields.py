@@ -69,6 +69,11 @@ def test_an_unknown_field_declines_a_parameter_set(adding, format):
     assert "parameter p has Novel set" in adding(b.parameter_set("ps", {"p": "x"}), format, "parameter p", "Novel", 1)
 
 
+@pytest.mark.parametrize("format", SPELLINGS)
+def test_a_field_may_have_any_name(adding, format):
+    assert "parameter p has SEQ-Novel.x set" in adding(job(), format, "parameter p", "SEQ-Novel.x", 1)
+
+
 def test_a_field_is_known_only_where_it_belongs(adding):
     assert "column A has InitialValue" in adding(job(), "dsx", "stage ref, link ref: column A", "InitialValue", 1)
     assert "variable v has Nullable" in adding(job(), "dsx", "stage t: variable v", "Nullable", 1)

@@ -55,7 +55,7 @@ def _link_faults(stage: Stage) -> Iterator[str]:
     elif stage.type in CONNECTORS and (inputs > 1 or (inputs and outputs)):
         yield "has settings for each of several links, whose NextGen form is not known"
     elif least_out and all(link.type is not LinkType.STREAM for link in stage.outputs):
-        yield "feeds only a Lookup's reference link, which IBM's SDK refuses: put a Copy stage on that link"
+        yield "feeds only a Lookup's reference link, which does not pass IBM's SDK: put a Copy stage on that link"
     elif "ContainerName" in stage.properties.texts and not _pairs_links(stage):
         yield "passes several links one way to a shared container, and the export does not say how they pair"
     elif (needed := NEEDED.get(stage.type)) and not any(it.first(*needed) for it in stage.all_properties):

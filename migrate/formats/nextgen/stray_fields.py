@@ -32,6 +32,7 @@ class _Syntax(NamedTuple):
     between: str
 
 
+_ANY_NAME = r"""[^ \t\r\n="'<>/]++"""
 _DSX = _Syntax(
     r"{name} {value}\s++",
     r'(?:"[^\r\n]*+|=\+=\+=\+=(?s:.*?)[\r\n]=\+=\+=\+=)',
@@ -45,7 +46,10 @@ _XML = _Syntax(
     r"\s++|</?SubRecord[^>]*+>|<!--(?s:.*?)-->",
 )
 _ISX = _Syntax(
-    r"\s++{name}={value}", r"(?:\"[^\"]*+\"|'[^']*+')", r"[\"'](?:0|false|)[\"'](?=[\s/>])", r"\s*+/?>[^<]*+|</?\w++"
+    r"\s++{name}\s*+=\s*+{value}",
+    r"(?:\"[^\"]*+\"|'[^']*+')",
+    r"[\"'](?:0|false|)[\"'](?=[\s/>])",
+    r"\s*+/?>[^<]*+|</?[\w:]++|<!--(?s:.*?)-->[^<]*+",
 )
 
 _DSX_HEAD = re.compile(rb'"C(?:Annotation"\s++|\w++"\s++BEGIN DSSUBRECORD\s++)')
@@ -72,14 +76,14 @@ def _up_to_stray(syntax: _Syntax, known: str) -> re.Pattern[bytes]:
     names = "|".join(name for name in known.split() if "=" not in name)
     limited = [name.split("=") for name in known.split() if "=" in name]
     harmless = [
-        syntax.field.format(name=r"[\w:]++", value=syntax.unset),
+        syntax.field.format(name=_ANY_NAME, value=syntax.unset),
         syntax.field.format(name=f"(?:{names})", value=syntax.anything),
         *(
             syntax.field.format(name=name, value=rf"(?=[\"'>]\s*(?:{values})\s*[\"'<]){syntax.anything}")
             for name, values in limited
         ),
     ]
-    stray = syntax.field.format(name=r"([\w:]++)", value=syntax.anything)
+    stray = syntax.field.format(name=f"({_ANY_NAME})", value=syntax.anything)
     return re.compile(f"(?:{'|'.join([*harmless, syntax.between])})*+(?:{stray})?".encode())
 
 
@@ -146,7 +150,7 @@ def stray_fields(piece: Piece, content: bytes) -> list[Stray]:
 
 def field_problems(asset: Asset, strays: Iterable[Stray], encoding: str) -> Iterator[str]:
     for stray in strays:
-        name, field = stray.name.decode(encoding, "replace"), stray.field.decode()
+        name, field = (text.decode(encoding, "replace") for text in (stray.name, stray.field))
         for place in _places(asset, stray.holder, name, is_caseless=field.lower() == CASELESS.lower()):
             yield f"{place}{stray.holder} {name} has {field} set, a property with no known NextGen form"
 
