@@ -25,17 +25,22 @@ def chosen_encoding(name: str) -> str | None:
 
 
 def export_encoding(sample: bytes, character_set: str) -> str:
-    declared = _CHARACTER_SETS.get(character_set) or re.sub("^MS", "cp", character_set)
-    return codecs.lookup(encoding_of(sample, declared)).name
+    try:
+        declared = codecs.lookup(_CHARACTER_SETS.get(character_set) or re.sub("^MS", "cp", character_set)).name
+    except LookupError:
+        declared = "cp1252"
+    return encoding_of(sample, declared)
 
 
 def encoding_of(sample: bytes, declared: str) -> str:
-    """A header's character set can be wrong, and files get saved again as UTF-8."""
+    """A header's character set can be wrong, and files get saved again as UTF-8. What fits neither fails to decode."""
     if sample.isascii():
         return "ascii"
     from bs4.dammit import UnicodeDammit
 
-    return UnicodeDammit(sample, known_definite_encodings=["utf-8", declared]).original_encoding or declared
+    # Any bytes are Latin-1, so the library never goes on to guess.
+    found = UnicodeDammit(sample, known_definite_encodings=["utf-8", declared, "latin-1"]).original_encoding
+    return "utf-8" if found == "utf-8" else declared
 
 
 def characters(content: bytes, encoding: str, first_line: int) -> str:

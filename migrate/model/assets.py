@@ -1,11 +1,11 @@
 """The assets that an export holds."""
 
 from enum import StrEnum
-from functools import cached_property
 from typing import TypeVar
 
 from attrs import field, frozen
 
+from dsmigrate.model.caching import cached_property
 from dsmigrate.model.columns import Column
 from dsmigrate.model.kinds import Engine, Generation, Kind
 from dsmigrate.model.links import Link

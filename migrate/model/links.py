@@ -1,10 +1,10 @@
 """Links, and what each of their two stages sets on them."""
 
 from enum import StrEnum
-from functools import cached_property
 
 from attrs import frozen
 
+from dsmigrate.model.caching import cached_property
 from dsmigrate.model.columns import Column
 from dsmigrate.model.partitioning import Partitioning, SortKey, link_sort, partitioning
 from dsmigrate.model.places import Element

@@ -32,7 +32,7 @@ class Properties:
         return self.texts.get(key, "").strip() or default
 
     def flag(self, key: str) -> bool:
-        return self.text(key).lower() not in NO
+        return key in self.texts and self.texts[key].strip().lower() not in NO
 
     def value(self, key: str) -> Value:
         """The value with its place; blank if the property is absent."""

@@ -1,10 +1,10 @@
 """A stage or activity. Its subclasses, in `views`, name what each type's properties mean."""
 
 from collections.abc import Iterable, Iterator
-from functools import cached_property
 
 from attrs import field, frozen
 
+from dsmigrate.model.caching import cached_property
 from dsmigrate.model.columns import Column, Variable
 from dsmigrate.model.links import Link
 from dsmigrate.model.places import Element, Value
@@ -44,11 +44,12 @@ class Stage(Element):
     @property
     def all_properties(self) -> list[Properties]:
         """The stage's own properties, then those that it sets on its links."""
-        return [
-            self.properties,
-            *[link.target.properties for link in self.inputs],
-            *[link.source.properties for link in self.outputs],
-        ]
+        found = [self.properties]
+        for link in self.inputs:
+            found.append(link.target.properties)
+        for link in self.outputs:
+            found.append(link.source.properties)
+        return found
 
     @cached_property
     def input_columns(self) -> dict[str, Column]:

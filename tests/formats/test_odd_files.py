@@ -285,3 +285,13 @@ def test_a_name_that_is_not_utf8_is_kept_by_fix(here, clean):
     (here / "in" / (name := os.fsdecode(b"caf\xe9.dsx"))).write_bytes(clean["dsx"][0].read_bytes())
     assert run("fix", "in", "-o", "out", "--unsafe").exit_code == 0
     assert (here / "out/exports" / name).is_file()
+
+
+def test_no_encoding_is_guessed(here, caplog):
+    path = in_script("a", "cp932", "ENGLISH", "顧客　表、ソート")
+    assert "not valid cp1252; name its encoding with --encoding" in load(path).files[0].error
+    assert not caplog.records
+
+
+def test_an_unknown_character_set_means_cp1252(here):
+    assert load(in_script("a", "cp1252", "GERMAN", "Größe")).assets[0].description == "Größe"

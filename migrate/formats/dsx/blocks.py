@@ -33,9 +33,10 @@ def index(source: Source) -> Iterator[Piece | Damage]:
     """Several exports may be joined in one file, each with its own header and encoding."""
     with scanning(source.path) as scan:
         blocks: list[_Block] = []
-        sampled = has_design = 0
+        sampled, has_design = 0, False
         for block in _blocks(scan):
             if isinstance(block, Damage):
+                has_design = True  # It may have been one.
                 yield block
                 continue
             if block.type == "HEADER" and blocks:

@@ -97,7 +97,7 @@ def name_of(export: Export | None, path: PurePosixPath) -> str:
     if export and path.parts[0] == "assets":
         known = (export.names.get(key) for key in (path.name, *_ID.findall(path.name)))
         return next(filter(None, known), path.name)
-    return path.name.removesuffix(".json")
+    return path.stem if path.suffix.lower() == ".json" else path.name
 
 
 def index(source: Source) -> Iterator[Piece | Damage]:
