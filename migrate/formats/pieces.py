@@ -94,7 +94,7 @@ def unreadable(
 
 
 def byte_range(piece: Piece) -> bytes:
-    with piece.source.path.open("rb") as file:
+    with piece.source.path.open("rb", buffering=0) as file:
         file.seek(piece.start)
         return file.read(piece.end - piece.start)
 

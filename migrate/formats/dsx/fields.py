@@ -82,12 +82,12 @@ def split_fields(text: str) -> tuple[Layout, list[str]]:
     return layout, parts
 
 
-def parse_fields(text: str) -> tuple[Fields, Layout, int]:
-    """The fields that the model reads, and how many lines of the file the text took."""
+def parse_fields(text: str) -> tuple[Fields, str, int]:
+    """The fields that the model reads, the name of the last field, and how many lines of the file they took."""
     layout, parts = split_fields(text)
     values, folds = layout.values(parts), FOLD in text and text.count(FOLD)
     fields = dict(zip(layout.names, decoded(values) if folds or "\\" in text else values))  # noqa: B905
-    return fields, layout, layout.lines + folds
+    return fields, layout.last, layout.lines + folds
 
 
 def decoded(values: Sequence[str]) -> list[str]:

@@ -15,7 +15,7 @@ _NEXT_ITEM = re.compile(rf"END DSSUBRECORD\r?\n[ \t]*+{_BEGIN_ITEM}")
 _END_OF_COLLECTION = re.compile(rf"END DSSUBRECORD\r?\n(?![ \t]*+{_BEGIN_ITEM})")
 _START_OF_COLLECTION = re.compile(rf"{_BEGIN_ITEM}(?=\r?\n)")
 _OBJECT_CODE = re.compile(r"^[ \t]*BEGIN (DS\w+)\r?\n.*?(?:^[ \t]*(END) \1\r?\n|\Z)", re.MULTILINE | re.DOTALL)
-_LONGEST_SHARED = 4000
+_LONGEST_SHARED = 16_000
 
 
 def parse_records(text: str, line: int) -> tuple[Fields, list[Record], list[ReadError]]:
@@ -53,33 +53,32 @@ def _parse_record(text: str, first_line: int) -> tuple[Record, int]:
     if not (end := _END_RECORD.match(text, text.rfind("END DSRECORD"))):
         raise ReadError("a record is cut short", first_line + 1 + count_lines(text))
     *parts, last = _END_OF_COLLECTION.split(text[: end.start()])
+    fields: Fields = {}
     runs: list[tuple[str, int]] = []
-    record = Record(first_line, {}, {}, partial(_find_field, runs), {})
+    record = Record(first_line, fields, {}, partial(_find_field, runs), {})
     line = first_line + 1
     try:
         for part in parts:
             begin = _START_OF_COLLECTION.search(part)
             run = part[: begin.start()] if begin else ""
-            own, layout, lines = _later_fields(run) if runs and len(run) < _LONGEST_SHARED else parse_fields(run)
-            if not (begin and (name := layout.last)):
+            own, name, lines = _later_fields(run) if runs else parse_fields(run)
+            if not (begin and name):
                 raise ReadError("a subrecord has no beginning, or follows no field", 0)
             runs.append((run, line))
-            record.fields |= own
-            record.fields.pop(name, None)  # A collection has no brackets: it is the subrecords after its field.
-            line += lines
+            fields |= own
+            fields.pop(name, None)  # A collection has no brackets: it is the subrecords after its field.
+            record.first_lines[name] = line = line + lines
             items = part[begin.end() :]
+            is_short = len(items) < _LONGEST_SHARED
             if name == "Columns":
-                record.columns, lines = _parse_columns(items, line)
+                record.columns, lines = _common_columns(items) if is_short else _parse_columns(items)
             else:
-                record.first_lines[name] = line
-                record.collections[name], lines = (_parse_items if len(items) > _LONGEST_SHARED else _common_items)(
-                    items
-                )
+                record.collections[name], lines = _common_items(items) if is_short else _parse_items(items)
             line += lines
         if "\n" in last:
-            own, _, lines = _later_fields(last) if runs and len(last) < _LONGEST_SHARED else parse_fields(last)
+            own, _, lines = _later_fields(last) if runs else parse_fields(last)
             runs.append((last, line))
-            record.fields |= own
+            fields |= own
             line += lines
     except ReadError as error:
         raise _moved(error, line) from None
@@ -87,14 +86,10 @@ def _parse_record(text: str, first_line: int) -> tuple[Record, int]:
     return record, line + 1 + (fields_between_records(after, line + 1)[1] if "\n" in after else 0)
 
 
-_later_fields = lru_cache(maxsize=512)(parse_fields)
-"""A record's names come first. What follows a collection is mostly the name of the next one, or defaults."""
-
-
-def _parse_columns(text: str, first_line: int) -> tuple[list[ColumnRow], int]:
-    """The text starts within the first one's BEGIN line. An error counts lines from there."""
+def _parse_columns(text: str) -> tuple[Sequence[ColumnRow], int]:
+    """The text starts within the first one's BEGIN line, from which lines are counted."""
     rows: list[ColumnRow] = []
-    line = first_line
+    line = 0
     try:
         for column in _NEXT_ITEM.split(text):
             layout, parts = split_fields(column)
@@ -102,15 +97,15 @@ def _parse_columns(text: str, first_line: int) -> tuple[list[ColumnRow], int]:
             rows.append((line + 1, decoded(texts) if folds or "\\" in column else texts, layout.column_codes(parts)))
             line += layout.lines + 1 + folds
     except ReadError as error:
-        raise _moved(error, line - first_line) from None
-    return rows, line - first_line
+        raise _moved(error, line) from None
+    return rows, line
 
 
 def _parse_items(text: str) -> tuple[Sequence[Item], int]:
+    """As `_parse_columns`."""
     items, line = [], 0
     try:
-        for item in _NEXT_ITEM.split(text):
-            offset, fields, lines = (_parse_item if len(item) > _LONGEST_SHARED else _common_item)(item)
+        for offset, fields, lines in map(_parse_item, _NEXT_ITEM.split(text)):
             items.append((line + offset, fields))
             line += lines + 1
     except ReadError as error:
@@ -118,19 +113,21 @@ def _parse_items(text: str) -> tuple[Sequence[Item], int]:
     return items, line
 
 
-def _parse_item(text: str) -> tuple[int, Fields, int]:
-    fields, _, lines = parse_fields(text)
-    return line_of_field(text, "Value") or 1, fields, lines
-
-
-_common_item = lru_cache(maxsize=2048)(_parse_item)
+# Most of an estate is default settings and columns from shared table definitions, so the same lines keep coming back.
+_later_fields = lru_cache(maxsize=512)(parse_fields)
+_common_columns = lru_cache(maxsize=1024)(_parse_columns)
 
 
 @lru_cache(maxsize=2048)
 def _common_items(text: str) -> tuple[Sequence[Item], int]:
-    """A short collection is as a rule a stage's default properties, which repeat all over an estate."""
     items, lines = _parse_items(text)
     return SharedItems(items), lines
+
+
+@lru_cache(maxsize=2048)
+def _parse_item(text: str) -> tuple[int, Fields, int]:
+    fields, _, lines = parse_fields(text)
+    return line_of_field(text, "Value") or 1, fields, lines
 
 
 def _moved(error: ReadError, lines: int) -> ReadError:

@@ -110,7 +110,7 @@ def read_record_asset(piece: Piece, record: Record) -> Iterator[Asset]:
             arguments = tuple(fields.get("Name", "") for _, fields in record.items("Arguments"))
             yield Routine(*place, kind=Kind.ROUTINE, type=routine_type, arguments=arguments, **common)
         case "CMetaTable":
-            columns = read_columns(record.columns, owner)
+            columns = read_columns(record, owner)
             yield TableDefinition(*place, kind=Kind.TABLE_DEFINITION, columns=columns, **common)
         case "CDataConnection":
             stage_type = record.fields.get("StageType", "")

@@ -1,6 +1,8 @@
 """The stages, links and annotations of a job, from its records."""
 
 from collections.abc import Iterable
+from functools import lru_cache
+from itertools import chain, repeat, starmap, zip_longest
 
 from dsmigrate.formats.legacy.items import read_arguments, read_columns, read_variables
 from dsmigrate.formats.legacy.properties import read_properties
@@ -17,7 +19,13 @@ PIN_ENDINGS = ("Input", "Output", "Pin")
 
 
 def _listed(record: Record, field: str) -> list[str]:
-    return [name for name in record.fields.get(field, "").split("|") if name.strip()]
+    return [*filter(str.strip, record.fields[field].split("|"))] if field in record.fields else []
+
+
+@lru_cache(maxsize=1024)
+def _box(*sizes: str | None) -> Box:
+    """Cached, as stages snap to a grid."""
+    return Box(*[number(size) for size in sizes if size is not None])
 
 
 class Canvas:
@@ -49,7 +57,7 @@ class Canvas:
                 stages[key] = record
         self._ends = self._views | stages
         for key, record in self.records.items():
-            for pin in _listed(record, "OutputPins") if "OutputPins" in record.fields else ():
+            for pin in _listed(record, "OutputPins"):
                 self._read_link(key, record, pin)
         for key, record in stages.items():
             self._read_stage(key, record)
@@ -69,8 +77,8 @@ class Canvas:
 
     def _read_view(self, view: Record, container: str) -> None:
         geometry = [view.fields.get(field, "").split("|") for field in GEOMETRY]
-        for index, shape in enumerate(_listed(view, "StageList")):
-            box = Box(*[number(sizes[index]) for sizes in geometry if index < len(sizes)])
+        boxes = chain(starmap(_box, zip_longest(*geometry)), repeat(Box()))
+        for shape, box in zip(_listed(view, "StageList"), boxes, strict=False):
             self._drawn[shape] = box, container
             if shape not in self.records and "A" not in shape:
                 self._gap(view, f"the canvas shows stage {shape}, which has no record")
@@ -107,7 +115,7 @@ class Canvas:
             LINK_TYPES.get(target_pin.fields.get("LinkType", ""), LinkType.STREAM),
             Port(stage_id, stage_name, read_properties(pin, owner, self.gaps, "source")),
             Port(target_id, target_name, read_properties(target_pin, target_owner, self.gaps, "target")),
-            read_columns(pin.columns or target_pin.columns, owner),
+            read_columns(pin if pin.columns else target_pin, owner),
         )
         self._link_at[pin_id] = self._link_at[target_pin_id] = link
         self._outputs.setdefault(stage_id, []).append(link)
@@ -119,9 +127,11 @@ class Canvas:
         stage_type = CONTAINER_CALL if record_type == CONTAINER_CALL else fields.get("StageType", record_type)
         owner = Owner(self.owner.file, self.owner.member, ("stages", key), name)
         is_local = fields.get("ContainerName") in self._local_names
-        inputs = _listed(record, "InputPins")
-        for pin in inputs:
-            if pin not in self._link_at and (pin not in self.records or _listed(self.records[pin], "Partner")):
+        inputs = []
+        for pin in _listed(record, "InputPins"):
+            if pin in self._link_at:
+                inputs.append(self._link_at[pin])
+            elif pin not in self.records or _listed(self.records[pin], "Partner"):
                 self._gap(record, f"input {pin} of stage {name} comes from a stage or pin that has no record")
         box, container = self._drawn.get(key) or (Box(), "")
         stage = view_of(stage_type)(
@@ -131,10 +141,10 @@ class Canvas:
             key,
             stage_type,
             read_properties(record, owner, self.gaps, ignored=("ContainerName",) if is_local else ()),
-            tuple([self._link_at[pin] for pin in inputs if pin in self._link_at]),
+            tuple(inputs),
             tuple(self._outputs.get(key, ())),
-            read_variables(record, owner) if record.collections else (),
-            read_arguments(record, owner, are_expressions=self.engine is Engine.SEQUENCE),
+            read_variables(record, owner),
+            read_arguments(record, owner, self.engine) if "ParameterValues" in record.collections else (),
             mask_prose(fields["Description"]) if "Description" in fields else "",
             box,
             container,

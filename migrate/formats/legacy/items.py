@@ -1,11 +1,10 @@
 """Columns, variables, arguments and parameters, from their subrecords."""
 
-from collections.abc import Iterable
 from functools import lru_cache
 
-from dsmigrate.formats.legacy.records import ColumnRow, Record, number
+from dsmigrate.formats.legacy.records import Record, number
 from dsmigrate.formats.legacy.secrecy import guard_expression
-from dsmigrate.model import Column, Owner, Parameter, ParameterType, SqlType, Value, Variable, VariableRole
+from dsmigrate.model import Column, Engine, Owner, Parameter, ParameterType, SqlType, Value, Variable, VariableRole
 from dsmigrate.model.secrets import conceal, is_secret_name, mask, mask_prose
 
 SQL_TYPES = {
@@ -53,9 +52,9 @@ VARIABLE_COLLECTIONS = {
 _OFF = ("", "0")
 
 
-def read_columns(rows: Iterable[ColumnRow], owner: Owner) -> tuple[Column, ...]:
-    columns = []
-    for line, (name, derivation, lookup_key, description, field_format, table), codes in rows:
+def read_columns(record: Record, owner: Owner) -> tuple[Column, ...]:
+    columns, first_line = [], record.first_lines.get("Columns", 0)
+    for line, (name, derivation, lookup_key, description, field_format, table), codes in record.columns:
         sql_type, precision, scale, nullable, key, extended, level, occurs = _column_type(*codes)
         derivation = derivation and guard_expression(name, derivation)
         lookup_key = lookup_key and guard_expression(name, lookup_key)
@@ -63,7 +62,7 @@ def read_columns(rows: Iterable[ColumnRow], owner: Owner) -> tuple[Column, ...]:
         columns.append(
             Column(
                 owner,
-                line,
+                first_line + line,
                 name,
                 sql_type,
                 precision,
@@ -100,6 +99,8 @@ def _column_type(
 
 
 def read_variables(record: Record, owner: Owner) -> tuple[Variable, ...]:
+    if record.collections.keys().isdisjoint(VARIABLE_COLLECTIONS):
+        return ()
     variables = []
     for collection, role in VARIABLE_COLLECTIONS.items():
         for line, fields in record.items(collection):
@@ -117,12 +118,11 @@ def read_variables(record: Record, owner: Owner) -> tuple[Variable, ...]:
     return tuple(variables)
 
 
-def read_arguments(record: Record, owner: Owner, *, are_expressions: bool) -> tuple[Value, ...]:
-    arguments = []
+def read_arguments(record: Record, owner: Owner, engine: Engine) -> tuple[Value, ...]:
+    arguments, guard = [], guard_expression if engine is Engine.SEQUENCE else guard_default
     for line, fields in record.items("ParameterValues"):
         name, text = fields.get("Name", ""), fields.get("Description", "")
-        text = guard_expression(name, text) if are_expressions else guard_default(name, text)
-        arguments.append(Value(owner, line, name, text, ("arguments", name)))
+        arguments.append(Value(owner, line, name, guard(name, text), ("arguments", name)))
     return tuple(arguments)
 
 

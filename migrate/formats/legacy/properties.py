@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Container, Sequence
 from functools import lru_cache, partial
+from itertools import filterfalse
 from typing import NamedTuple
 
 from dsmigrate.formats.legacy.connector_xml import connector_elements
@@ -17,6 +18,7 @@ NOT_PROPERTIES = UNREAD_FIELDS.union(
     ShortDesc Container View ContainerView ParamValues SourceID
     """.split()
 )
+_is_no_property = NOT_PROPERTIES.__contains__
 MODELLED_COLLECTIONS = frozenset(
     "Parameters ParameterValues Variables StageVars LoopVars LoopCondition Arguments Dependencies".split()
 )
@@ -31,9 +33,10 @@ def read_properties(
     record: Record, owner: Owner, gaps: list[Value], step: str = "properties", ignored: Container[str] = ()
 ) -> Properties:
     texts: dict[str, str] = {}
-    for name, text in record.fields.items():
-        if name not in NOT_PROPERTIES and name not in ignored and text:
-            texts.update(_flatten(name, text))
+    fields = record.fields
+    for name in filterfalse(_is_no_property, fields):
+        if name not in ignored:
+            texts.update(_flatten(name, fields[name]))
     places = []
     for collection, items in record.collections.items():
         if collection not in MODELLED_COLLECTIONS:
