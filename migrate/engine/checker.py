@@ -1,13 +1,13 @@
-"""Reads a piece and checks its assets one at a time, keeping only findings and summaries. This is a worker's job."""
+"""Checks the assets of a batch of pieces, keeping only findings and summaries. This is a worker's job."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from attrs import evolve
 
 from dsmigrate.analysis.expressions import expressions_of
 from dsmigrate.analysis.limits import refusals
-from dsmigrate.analysis.summary import PARTS, Part, Summary, summarise
+from dsmigrate.analysis.summary import PARTS, Summary, summarise
 from dsmigrate.engine.catalogue import Catalogue, Configured
 from dsmigrate.engine.reporting import Outcome
 from dsmigrate.engine.settings import Run
@@ -27,27 +27,22 @@ class Checked(NamedTuple):
 Scanned = Checked | ProjectDefaults | Damage
 
 
-class _Work(NamedTuple):
-    """What there is to do for one sort of asset."""
-
-    parts: list[Part[Any]]
-    rules: list[Configured]
-    element_rules: dict[type, list[Configured]]
-    """By the view of a stage, or `Link`. Filled as they are met."""
+_Call = tuple[tuple[object, ...], Asset, str, Outcome]
+"""A rule's arguments, then the asset, its id and its outcome."""
 
 
 class Checker:
     def __init__(self, run: Run) -> None:
         self.run = run
         self.catalogue = Catalogue(run)
-        self._work: dict[tuple[type, Kind, Engine | None, Generation], _Work] = {}
         self._rules: dict[tuple[type, Kind, Engine | None, Generation], list[Configured]] = {}
 
     def __reduce__(self) -> tuple[type["Checker"], tuple[Run]]:
-        return Checker, (self.run,)
+        return type(self), (self.run,)
 
-    def __call__(self, piece: Piece, held: Iterable[Read]) -> list[Scanned]:
-        return [self.check(found) if isinstance(found, Asset) else found for found in held]
+    def __call__(self, pieces: Sequence[Piece], held: Sequence[Sequence[Read]]) -> list[list[Scanned]]:
+        checked = iter(self.check([found for each in held for found in each if isinstance(found, Asset)]))
+        return [[next(checked) if isinstance(found, Asset) else found for found in each] for each in held]
 
     def rules_for(self, subject: type, kind: Kind, engine: Engine | None, generation: Generation) -> list[Configured]:
         key = subject, kind, engine, generation
@@ -59,42 +54,58 @@ class Checker:
             ]
         return self._rules[key]
 
-    def _work_for(self, asset: Asset, engine: Engine | None) -> _Work:
-        key = type(asset), asset.kind, engine, asset.generation
-        if (work := self._work.get(key)) is None:
-            wanted = (part for part in PARTS.values() if self.run.detailed or not part.is_detail)
-            work = self._work[key] = _Work([p for p in wanted if p.applies_to(asset)], self.rules_for(*key), {})
-        return work
+    def check(self, assets: Sequence[Asset]) -> list[Checked]:
+        """Each rule runs on all the assets in turn, which a processor does faster than all rules on each asset."""
+        outcomes = [Outcome(unchecked=_unparsed(asset)) for asset in assets]
+        summaries = self._summaries(assets, outcomes)
+        for rule, calls in self._calls(assets, outcomes).items():
+            check = rule.check
+            for arguments, asset, asset_id, outcome in calls:
+                try:
+                    if results := [*check(*arguments)]:
+                        outcome.add(rule, asset_id, results)
+                except Exception as error:
+                    outcome.fail(rule.name, asset, asset_id, error)
+        return [*map(Checked, summaries, outcomes)]
 
-    def check(self, asset: Asset) -> Checked:
-        outcome, asset_id = Outcome(), asset.id
-        engine = asset.engine if isinstance(asset, Job) else None
-        wanted, own_rules, element_rules = self._work_for(asset, engine)
-        if type(asset) is not Asset or not asset.gaps:  # The stand-in for a damaged asset has nothing to check.
-            run_rules(own_rules, (asset,), asset, asset_id, outcome)
-        if isinstance(asset, Job):
-            for element in (*asset.stages, *asset.links):
-                view = type(element)
-                if view not in element_rules:
-                    element_rules[view] = self.rules_for(view, asset.kind, engine, asset.generation)
-                if rules := element_rules[view]:
-                    run_rules(rules, (element, asset), asset, asset_id, outcome)
-            for unchecked in expressions_of(asset).unchecked:
-                at, reason = unchecked.at, unchecked.reason
-                outcome.unchecked.append(
-                    ReportedUnchecked(EXPRESSIONS, at.owner.stage, at.owner.link, reason, at.location)
-                )
-        parts = {}
-        for part in wanted:
-            try:
-                if items := part(asset):
-                    parts[part.name] = items
-            except Exception as error:
-                outcome.fail(part.name, asset, asset_id, error)
-        summary = summarise(asset, parts)
-        if refused := parts.get(refusals.name):
-            summary = evolve(summary, gaps=summary.gaps + refused)
-        return Checked(summary, outcome)
+    def _calls(self, assets: Sequence[Asset], outcomes: Sequence[Outcome]) -> dict[Configured, list[_Call]]:
+        calls: dict[Configured, list[_Call]] = {rule: [] for rule in self.catalogue.active.values()}
+        for asset, outcome in zip(assets, outcomes, strict=True):
+            if type(asset) is Asset and asset.gaps:  # The stand-in for a damaged asset has nothing to check.
+                continue
+            asset_id, kind, generation, engine = asset.id, asset.kind, asset.generation, None
+            subjects: list[tuple[object, ...]] = [(asset,)]
+            if isinstance(asset, Job):
+                engine = asset.engine
+                subjects += [(element, asset) for element in (*asset.stages, *asset.links)]
+            for arguments in subjects:
+                call = arguments, asset, asset_id, outcome
+                for rule in self.rules_for(type(arguments[0]), kind, engine, generation):
+                    calls[rule].append(call)
+        return calls
+
+    def _summaries(self, assets: Sequence[Asset], outcomes: Sequence[Outcome]) -> list[Summary]:
+        gathered: list[dict[str, tuple[Any, ...]]] = [{} for _ in assets]
+        for part in [part for part in PARTS.values() if self.run.detailed or not part.is_detail]:
+            for asset, outcome, parts in zip(assets, outcomes, gathered, strict=True):
+                try:
+                    if items := part(asset):
+                        parts[part.name] = items
+                except Exception as error:
+                    outcome.fail(part.name, asset, asset.id, error)
+        return [*map(_summary, assets, gathered)]
+
+
+def _summary(asset: Asset, parts: dict[str, tuple[Any, ...]]) -> Summary:
+    summary = summarise(asset, parts)
+    return evolve(summary, gaps=summary.gaps + parts[refusals.name]) if refusals.name in parts else summary
+
+
+def _unparsed(asset: Asset) -> list[ReportedUnchecked]:
+    return [
+        ReportedUnchecked(EXPRESSIONS, each.at.owner.stage, each.at.owner.link, each.reason, each.at.location)
+        for each in (expressions_of(asset).unchecked if isinstance(asset, Job) else ())
+    ]
 
 
 def run_rules(

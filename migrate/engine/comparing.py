@@ -10,7 +10,7 @@ from dsmigrate.analysis.diff.designs import design_of, digest
 from dsmigrate.analysis.diff.generations import common_ground, family
 from dsmigrate.engine.options import Paths, listed
 from dsmigrate.engine.survey import Survey, sizes_of, surveys
-from dsmigrate.engine.workers import Progress, rare_collections, run_all
+from dsmigrate.engine.workers import Progress, one_by_one, rare_collections, run_all
 from dsmigrate.formats import Damage, Piece, open_inputs, read_piece
 from dsmigrate.formats.pieces import Read
 from dsmigrate.model import Asset, DsmigrateError, Generation, Location, ProjectDefaults, Value
@@ -47,7 +47,7 @@ def compare(
     old: Paths, new: Paths, encoding: str | None = None, workers: int | None = None, progress: Progress | None = None
 ) -> Comparison:
     with rare_collections(), open_inputs(listed(old), encoding) as olds, open_inputs(listed(new), encoding) as news:
-        both_sides = surveys([olds, news], _look_at, workers, progress)
+        both_sides = surveys([olds, news], one_by_one(_look_at), workers, progress)
         indexes = [_index(surveyed) for surveyed in both_sides]
         # Against nothing, everything would seem added or removed.
         pairs = list(_pairs(*indexes)) if all(indexes) else []
@@ -121,7 +121,9 @@ def _alterations(
     for one, other in pairs:
         by_pieces[one.piece, other.piece].append((one, other))
     work = list(by_pieces.values())
-    results = run_all(_compare, work, sizes_of(piece for piece, _ in by_pieces), workers, progress, "Comparing")
+    results = run_all(
+        one_by_one(_compare), work, sizes_of(piece for piece, _ in by_pieces), workers, progress, "Comparing"
+    )
     return {
         one: found
         for group, result in zip(work, results, strict=True)

@@ -17,7 +17,7 @@ from dsmigrate.engine.fixing.loop import Loop
 from dsmigrate.engine.fixing.originals import ShelvingChecker
 from dsmigrate.engine.settings import Run
 from dsmigrate.engine.survey import sizes_of, survey
-from dsmigrate.engine.workers import Progress, rare_collections, run_all
+from dsmigrate.engine.workers import Progress, one_by_one, rare_collections, run_all
 from dsmigrate.formats import Piece, open_inputs
 from dsmigrate.formats.archives.packing import add_packed, pack
 from dsmigrate.formats.atomic import atomic_file
@@ -77,7 +77,9 @@ def _converted(
         Work(pieces[place.piece], place.position, draft_of(asset), plan.destinations.get(asset.id, {}))
         for asset, place in zip(candidates, places, strict=True)
     ]
-    results = run_all(finish, work, sizes_of(item.piece for item in work), run.workers, progress, "Converting")
+    results = run_all(
+        one_by_one(finish), work, sizes_of(item.piece for item in work), run.workers, progress, "Converting"
+    )
     outcomes = zip(candidates, results, strict=True)
     for _, group in groupby(outcomes, key=lambda outcome: name_of(outcome[0])):
         tried = [(asset, result.outputs, result.reasons) for asset, result in group]

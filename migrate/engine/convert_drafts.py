@@ -1,6 +1,6 @@
 """Converts an asset while it is at hand to be checked, which spares reading it once more. This is a worker's job."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from attrs import evolve
@@ -36,13 +36,11 @@ class DraftingChecker(Checker):
             name for name, it in self.catalogue.active.items() if it.fixer and it.fixer.best in it.grades_applied
         }
 
-    def __reduce__(self) -> tuple[type[Checker], tuple[Run]]:
-        return DraftingChecker, (self.run,)
-
-    def check(self, asset: Asset) -> Checked:
-        checked = self._plain.check(asset)
-        if asset.kind in ORDER and asset.generation is Generation.LEGACY and not self._may_be_fixed(checked.outcome):
-            checked.summary.parts[_PART] = (_draft(asset),)
+    def check(self, assets: Sequence[Asset]) -> list[Checked]:
+        checked = self._plain.check(assets)
+        for asset, (summary, outcome) in zip(assets, checked, strict=True):
+            if asset.kind in ORDER and asset.generation is Generation.LEGACY and not self._may_be_fixed(outcome):
+                summary.parts[_PART] = (_draft(asset),)
         return checked
 
     def _may_be_fixed(self, outcome: Outcome) -> bool:

@@ -8,7 +8,7 @@ from attrs import evolve
 
 from dsmigrate.engine.checker import Checked, Scanned
 from dsmigrate.engine.survey import Survey, sizes_of
-from dsmigrate.engine.workers import run_all
+from dsmigrate.engine.workers import one_by_one, run_all
 from dsmigrate.formats import Piece, read_piece
 from dsmigrate.model import Asset, outline
 from dsmigrate.model.secrets import reveal
@@ -30,7 +30,7 @@ def distinct_designs(survey: Survey[Scanned], workers: int | None) -> dict[str, 
                 by_name[result.summary.id].append(Occurrence(piece, position, result))
     repeated = sorted({copy.piece for copies in by_name.values() if len(copies) > 1 for copy in copies})
     pieces = [survey.pieces[number] for number in repeated]
-    digests = dict(zip(repeated, run_all(_digests, pieces, sizes_of(pieces), workers), strict=True))
+    digests = dict(zip(repeated, run_all(one_by_one(_digests), pieces, sizes_of(pieces), workers), strict=True))
     designs: dict[str, list[Occurrence]] = {}
     for base_id, copies in sorted(by_name.items()):
         if len(copies) == 1:

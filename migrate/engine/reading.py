@@ -7,7 +7,7 @@ from typing import Generic, NamedTuple, TypeVar
 from attrs import frozen
 
 from dsmigrate.engine.survey import survey
-from dsmigrate.engine.workers import Progress, rare_collections
+from dsmigrate.engine.workers import Progress, one_by_one, rare_collections
 from dsmigrate.formats import Damage, Piece, open_inputs
 from dsmigrate.formats.paths import PathLike
 from dsmigrate.formats.pieces import Read
@@ -47,7 +47,7 @@ def read_all(
 ) -> Loaded[Kept]:
     """Keep what `keep` makes of each asset, unless that is None. With workers, it and its results must pickle."""
     with rare_collections(), open_inputs(paths, encoding) as inputs:
-        surveyed = survey(inputs, partial(_read, keep), workers, progress)
+        surveyed = survey(inputs, one_by_one(partial(_read, keep)), workers, progress)
     results = [result for found in surveyed.found for result in found]
     return Loaded(
         surveyed.files(lambda result: result.gaps if isinstance(result, _Read) else ()),

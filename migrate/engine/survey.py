@@ -17,8 +17,8 @@ from dsmigrate.model import Value
 from dsmigrate.plan.assessment import FileStatus, InputFile
 
 Found = TypeVar("Found")
-Task = Callable[[Piece, Iterable[Read]], Sequence[Found]]
-"""Makes something of what a piece holds. It may be run again on the same piece, and must pickle."""
+Task = Callable[[Sequence[Piece], Sequence[Sequence[Read]]], Sequence[Sequence[Found]]]
+"""Makes something of what each piece of a batch holds. It may be run again on the same piece, and must pickle."""
 MAX_ERRORS_SHOWN = 5
 
 
@@ -116,9 +116,10 @@ def _tell(pieces: list[Piece], number: int, names: set[str]) -> None:
         pieces[number] = pieces[number]._replace(passwords=pieces[number].passwords | names)
 
 
-def _traced(task: Task[Found], piece: Piece) -> tuple[Sequence[Found], list[Trace]]:
-    traces: list[Trace] = []
-    return task(piece, read_piece(piece, traces=traces)), traces
+def _traced(task: Task[Found], pieces: Sequence[Piece]) -> list[tuple[Sequence[Found], list[Trace]]]:
+    traces: list[list[Trace]] = [[] for _ in pieces]
+    held = [[*read_piece(piece, traces=own)] for piece, own in zip(pieces, traces, strict=True)]
+    return [*zip(task(pieces, held), traces, strict=True)]
 
 
 def sizes_of(pieces: Iterable[Piece]) -> list[int]:

@@ -7,12 +7,14 @@ import sys
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from functools import partial
 from typing import Any, TypeVar
 
 from dsmigrate.model import DsmigrateError
 
 Work = TypeVar("Work")
 Result = TypeVar("Result")
+BatchTask = Callable[[Sequence[Work]], Sequence[Result]]
 Progress = Callable[[str, int, int], None]
 """Called with what is being done, how many pieces are finished, and how many there are."""
 
@@ -22,7 +24,7 @@ MAX_DEFAULT_WORKERS = 16
 MAX_WORKERS = 61
 """Windows can wait for no more."""
 
-_task: Callable[[Any], Any]
+_task: BatchTask[Any, Any]
 
 
 @contextmanager
@@ -41,14 +43,14 @@ def rare_collections() -> Iterator[None]:
 
 
 def run_all(
-    task: Callable[[Work], Result],
+    task: BatchTask[Work, Result],
     work: Sequence[Work],
     sizes: Sequence[int],
     workers: int | None,
     progress: Progress | None = None,
     doing: str = "Reading",
 ) -> Iterator[Result]:
-    """Yield the results in the order of the work. The task must pickle, for Windows and macOS."""
+    """Yield the results in the order of the work. The task takes a batch, and must pickle for Windows and macOS."""
     batches = _batches(work, sizes)
     count = min(workers or min(_cores(), MAX_DEFAULT_WORKERS), MAX_WORKERS, len(batches))
     if count > 1 and sum(sizes) >= POOL_FROM_BYTES:
@@ -61,6 +63,15 @@ def run_all(
         if progress:
             progress(doing, done, len(work))
         yield from batch
+
+
+def one_by_one(task: Callable[..., Result]) -> Callable[..., list[Result]]:
+    """A task for one item, as one for a batch."""
+    return partial(_mapped, task)
+
+
+def _mapped(task: Callable[..., Result], *batches: Sequence[Any]) -> list[Result]:
+    return [*map(task, *batches)]
 
 
 def _cores() -> int:
@@ -79,7 +90,7 @@ def _batches(work: Sequence[Work], sizes: Sequence[int]) -> list[list[Work]]:
     return batches
 
 
-def _pooled(task: Callable[[Work], Result], batches: list[list[Work]], count: int) -> Iterator[list[Result]]:
+def _pooled(task: BatchTask[Work, Result], batches: list[list[Work]], count: int) -> Iterator[Sequence[Result]]:
     from concurrent.futures.process import BrokenProcessPool, ProcessPoolExecutor
 
     pool = ProcessPoolExecutor(count, initializer=_start, initargs=(task,))
@@ -118,7 +129,7 @@ def _end_with_parent() -> None:
         os._exit(1)
 
 
-def _start(task: Callable[[Any], Any]) -> None:
+def _start(task: BatchTask[Any, Any]) -> None:
     global _task
     _task = task
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to report.
@@ -130,10 +141,10 @@ def _start(task: Callable[[Any], Any]) -> None:
     gc.disable()
 
 
-def _run(batch: list[Any]) -> list[Any]:
+def _run(batch: list[Any]) -> Sequence[Any]:
     return _run_batch(_task, batch)
 
 
-def _run_batch(task: Callable[[Work], Result], batch: list[Work]) -> list[Result]:
+def _run_batch(task: BatchTask[Work, Result], batch: list[Work]) -> Sequence[Result]:
     gc.collect(0)  # Now, when a worker has handed over its last results, there is little to visit.
-    return [task(item) for item in batch]
+    return task(batch)

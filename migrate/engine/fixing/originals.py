@@ -1,7 +1,7 @@
 """What each asset was before an edit. The first reading keeps it on disk, as loading it is far quicker than reading."""
 
 import pickle
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -33,13 +33,15 @@ class ShelvingChecker:
     checker: Checker
     scratch: Path
 
-    def __call__(self, piece: Piece, held: Iterable[Read]) -> Sequence[Scanned]:
-        held = list(held)
+    def __call__(self, pieces: Sequence[Piece], held: Sequence[Sequence[Read]]) -> list[list[Scanned]]:
+        return [*map(self._shelved, self.checker(pieces, held), held)]
+
+    def _shelved(self, found: list[Scanned], held: Sequence[Read]) -> list[Scanned]:
         if not any(isinstance(item, Job) for item in held):  # Fixes seldom touch anything else.
-            return self.checker(piece, held)
-        found = Shelved(self.checker(piece, held))
-        found.shelf = store(pickle.dumps([*map(original, held)]), self.scratch)
-        return found
+            return found
+        shelved = Shelved(found)
+        shelved.shelf = store(pickle.dumps([*map(original, held)]), self.scratch)
+        return shelved
 
 
 def shelf_of(found: Sequence[Scanned]) -> Stored | None:

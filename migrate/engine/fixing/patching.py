@@ -1,7 +1,8 @@
-"""Edits one piece, reads it again and checks it. This is a worker's job."""
+"""Edits pieces, reads them again and checks them. This is a worker's job."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
@@ -44,21 +45,27 @@ class Patcher:
     checker: Checker
     scratch: Path
 
-    def __call__(self, patch: Patch) -> Patched | Refused:
+    def __call__(self, patches: Sequence[Patch]) -> list[Patched | Refused]:
+        results, held = zip(*map(self._edit, patches), strict=True)
+        checked = self.checker([patch.piece for patch in patches], held)
+        for item in chain.from_iterable(checked):
+            if isinstance(item, Checked):
+                item.summary.parts.pop(drawings.name, None)  # The report draws the designs as they were.
+        return [
+            result._replace(found=found) if isinstance(result, Patched) else result
+            for result, found in zip(results, checked, strict=True)
+        ]
+
+    def _edit(self, patch: Patch) -> tuple[Patched | Refused, list[Read]]:
+        """With what the piece then holds, which has yet to be checked."""
         attempt = _Attempt(patch)
         try:
-            content, found, differences = attempt.make(patch.edits)
+            content, held, differences = attempt.make(patch.edits)
         except EditError:
-            return attempt.isolate([*patch.edits])
+            return attempt.isolate([*patch.edits]), []
         if content == attempt.content:
-            return Patched(None, (), {})
-        checked = [self._check(item) if isinstance(item, Asset) else item for item in found]
-        return Patched(store(content, self.scratch), checked, differences)
-
-    def _check(self, asset: Asset) -> Checked:
-        checked = self.checker.check(asset)
-        checked.summary.parts.pop(drawings.name, None)  # The report draws the designs as they were.
-        return checked
+            return Patched(None, (), {}), []
+        return Patched(store(content, self.scratch), (), differences), held
 
 
 class _Attempt:
