@@ -17,6 +17,8 @@ _BEGIN = re.compile(rb"BEGIN " + _INNER + rb"(HEADER|DS[A-Z]+)[ \t]*(?![^\r\n])"
 _MARK = re.compile(
     rb"\n(?:END|BEGIN) " + _INNER + rb"(HEADER|DS[A-Z]+?)(?:[ \t\x1a]*(?![^\r\n])|(?=(?:...)?BEGIN HEADER))"
 )
+_JOB_MARK = re.compile(rb"JOB(?:(?<=(\nEND DSJOB))|(?<=BEGIN DSJOB))")
+"""Leads straight to the end of an intact job: a rare letter is found twice as fast as the start of every line."""
 _FILLER = re.compile(rb"(?:\s+|\x1a|\xef\xbb\xbf|COMMENT[^\n]*)*+")
 _IDENTIFIER = re.compile(rb'\s*Identifier "(.*)"')
 _CHARACTER_SET = re.compile(rb'CharacterSet "([\w-]+)"')
@@ -112,6 +114,8 @@ def _blocks(scan: Scan) -> Iterator[_Block | Damage]:
 
 def _block_end(content: Content, begin: re.Match[bytes]) -> int:
     position = begin.end()
+    if begin[1] == b"DSJOB" and (job := _JOB_MARK.search(content, position)) and job[1]:
+        position = job.start(1)
     while mark := _MARK.search(content, position):
         position = mark.end()
         is_next = mark[0].startswith(b"\nBEGIN")
