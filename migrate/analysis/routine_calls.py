@@ -22,7 +22,7 @@ from dsmigrate.model.views.transformers import Transformer
 
 _SHIPPED = frozenset({FunctionKind.ROUTINE, FunctionKind.SUBROUTINE, FunctionKind.TRANSFORM})
 RUN_A_JOB = frozenset({"dsattachjob", "utilityrunjob", "dsu.utilityrunjob", "dsx.utilityrunjob"})
-_NAMED_BY_ARGUMENT = re.compile("subr(?!outine)|dsattachjob|utilityrunjob")
+_ARGUMENTS_MATTER = re.compile(r"subr(?!outine)|dsu\.|dsattachjob|utilityrunjob")
 _OWN_JOB = frozenset({"dsj.me", "dsjobname", "dsjobcontroller"})
 
 
@@ -58,6 +58,7 @@ class JobRun(NamedTuple):
     """Empty when it is known only at run time."""
 
 
+@remembered
 def basic_code(asset: Asset) -> Value | None:
     return asset.source if isinstance(asset, Routine) else asset.job_control if isinstance(asset, Job) else None
 
@@ -72,17 +73,17 @@ def program_of(asset: Asset) -> Program | ParseError:
 
 
 @remembered
-def _call_sites(asset: Asset) -> Sequence[CallSite]:
+def call_sites(asset: Asset) -> Sequence[CallSite]:
     code, program = basic_code(asset), program_of(asset)
     if not code or isinstance(program, ParseError):  # The rules on routines and on job control code report it.
         return ()
-    return program.calls(follows_values=bool(_NAMED_BY_ARGUMENT.search(code.text.lower())))
+    return program.calls(follows_values=bool(_ARGUMENTS_MATTER.search(code.text.lower())))
 
 
 @summarised(Asset)
 def routine_calls(asset: Asset) -> Iterator[RoutineCall]:
     if code := basic_code(asset):
-        for name in dict.fromkeys(map(_routine_called, _call_sites(asset))):
+        for name in dict.fromkeys(map(_routine_called, call_sites(asset))):
             if name is not None:
                 yield _named(code, name, Site.BASIC)
     if isinstance(asset, Job):
@@ -98,8 +99,8 @@ def routine_calls(asset: Asset) -> Iterator[RoutineCall]:
 def job_runs(asset: Asset) -> Iterator[JobRun]:
     """By `DSAttachJob` and `UtilityRunJob`: in code, in an expression, or as an activity's routine."""
     if code := basic_code(asset):
-        for site in _call_sites(asset):
-            if site.function in RUN_A_JOB and site.arguments:
+        for site in call_sites(asset):
+            if site.arguments and site.function in RUN_A_JOB:
                 yield from _job_named(code, site.arguments[0])
     for call in routine_calls(asset):
         if call.name.lower() in RUN_A_JOB and call.arguments:
@@ -134,8 +135,10 @@ def origin_of(routine: str) -> Origin:
 
 
 def _in_subroutines(job: Job) -> Iterator[RoutineCall]:
-    in_stages = [call for stage in _basic_stages(job) for call in subroutines(stage.properties)]
-    for call in (*job.subroutines, *in_stages):
+    calls = job.subroutines
+    for stage in _basic_stages(job):
+        calls += subroutines(stage.properties)
+    for call in calls:
         scripts = placeholders.scripts_called(call.argument.text) if job.generation is Generation.NEXTGEN else ()
         for name in scripts or [call.name]:
             yield _named(call.routine, name, Site(call.when), (call.argument,))

@@ -9,10 +9,10 @@ from dsmigrate.analysis.calls import Target, Use, Via, uses
 from dsmigrate.analysis.estate import Estate
 from dsmigrate.analysis.memo import remembered
 from dsmigrate.analysis.resolution import AT_RUN_TIME, joined, resolver_of
-from dsmigrate.analysis.routine_calls import RUN_A_JOB, basic_code
+from dsmigrate.analysis.routine_calls import RUN_A_JOB, call_sites, program_of
 from dsmigrate.analysis.routines import routine_design
 from dsmigrate.analysis.summary import Summary, summarised
-from dsmigrate.language.basic import ParseError, Program, constant, parse_program, pieces
+from dsmigrate.language.basic import ParseError, Program, constant, pieces
 from dsmigrate.language.basic.calls import equates
 from dsmigrate.language.basic.statements import Assign, Command, flatten, written
 from dsmigrate.language.expression import Call, Name, Node
@@ -24,7 +24,6 @@ MAX_CALLS = 200
 MAX_PIECES = 16
 MAX_NAME = 256
 _JOB_NAME = re.compile(r"\w+")
-_MAY_HAND_OVER = re.compile(r"dsu\.|dsattachjob|utilityrunjob")
 Template = tuple[str | int, ...]
 """Texts to join. A number is the position of one of the routine's own arguments."""
 Arguments = tuple[tuple[str, ...], ...]
@@ -43,15 +42,11 @@ class Handover(NamedTuple):
 
 @summarised(Asset)
 def handovers(asset: Asset) -> Iterator[Handover]:
-    code = basic_code(asset)
-    if not (code and _MAY_HAND_OVER.search(code.text.lower())):
-        return
-    try:
-        program = parse_program(code.text)
-    except ParseError:  # The rules on routines and on job control code report it.
+    sites = [site for site in call_sites(asset) if site.function in RUN_A_JOB or site.routine]
+    if not sites or isinstance(program := program_of(asset), ParseError):
         return
     known = _lasting_values(program, asset.arguments if isinstance(asset, Routine) else ())
-    for site in program.calls():
+    for site in sites:
         arguments = tuple([_template(argument, known) for argument in site.arguments])
         if site.function in RUN_A_JOB:
             if (start := Handover("", arguments[:1])).takes_arguments:

@@ -1,8 +1,8 @@
 """What a rule yields, as the engine reports it."""
 
-from collections.abc import Iterable
-from functools import partial
+from collections.abc import Iterable, Iterator
 from hashlib import blake2b
+from itertools import repeat
 from typing import Any
 
 from attrs import define, evolve, field
@@ -13,44 +13,53 @@ from dsmigrate.model.errors import fault_of
 from dsmigrate.plan.assessment import Failure
 
 _HEAVY = Asset, Stage, Link
-_UNGRADED = tuple(ReportedFinding._field_defaults.values())[2:]
-_as_finding = partial(tuple.__new__, ReportedFinding)
-"""Twice as fast as calling the class."""
+_GIVEN = ReportedFinding._fields.index("fix")
+"""How many of a finding's fields come from its rule."""
+_UNGRADED = [repeat(ReportedFinding._field_defaults[name]) for name in ReportedFinding._fields[_GIVEN:]]
 _new_digest = blake2b(digest_size=10).copy
-"""Likewise."""
+"""Twice as fast as calling the class."""
 
 
 @define
 class Outcome:
     """All that the rules said of one asset."""
 
-    findings: list[ReportedFinding] = field(factory=list)
+    _findings: list[ReportedFinding] = field(factory=list)
     for_fixers: dict[int, Finding[Any]] = field(factory=dict)
     """By position in `findings`."""
     unchecked: list[ReportedUnchecked] = field(factory=list)
     failures: list[Failure] = field(factory=list)
+    _pending: list[Any] = field(factory=list, init=False)
+    """The fields of the latest findings, end to end. They cross between processes far faster than named tuples."""
 
     def __reduce__(self) -> tuple[Any, ...]:
-        """Plain tuples cross between processes several times faster than named ones."""
-        return _unpickle, ([*map(tuple, self.findings)], self.for_fixers, self.unchecked, self.failures)
+        return _unpickle, (self._findings, self._pending, self.for_fixers, self.unchecked, self.failures)
+
+    @property
+    def findings(self) -> list[ReportedFinding]:
+        if self._pending:
+            self._findings += _assembled(self._pending)
+            self._pending = []
+        return self._findings
 
     def copy(self) -> "Outcome":
         return Outcome([*self.findings], {**self.for_fixers}, [*self.unchecked], [*self.failures])
 
     def add(self, rule: Configured, asset_id: str, results: Iterable[Finding[Any] | Unchecked]) -> None:
-        name, findings, fixer, forced, usual = rule.name, self.findings, rule.fixer, rule.severity, rule.rule.severity
+        name, pending = rule.name, self._pending
         for result in results:
             at = result.at
             owner = at.owner
             stage, link = owner.stage, owner.link
-            if isinstance(result, Unchecked):
+            if not isinstance(result, Finding):
                 self.unchecked.append(ReportedUnchecked(name, stage, link, result.reason, at.location))
                 continue
-            if fixer:
-                self.for_fixers[len(findings)] = evolve(result, at=at.anchor) if isinstance(at, _HEAVY) else result
-            fields = (
+            if rule.fixer:
+                position = len(self._findings) + len(pending) // _GIVEN
+                self.for_fixers[position] = evolve(result, at=at.anchor) if isinstance(at, _HEAVY) else result
+            pending += (
                 name,
-                forced or result.severity or usual,
+                rule.severity or result.severity or rule.rule.severity,
                 result.scope,
                 asset_id,
                 stage,
@@ -59,18 +68,22 @@ class Outcome:
                 owner.file,
                 owner.member,
                 at.line,
-                fingerprint(f"{name}\0{asset_id}\0{stage}\0{link}\0{at.name}\0{result.key}"),
+                fingerprint(f"{name}\0{asset_id}\0{stage!s}\0{link!s}\0{at.name}\0{result.key}"),
                 result.cause,
                 result.unverified,
             )
-            findings.append(_as_finding(fields + _UNGRADED))
 
     def fail(self, name: str, asset: Element, asset_id: str, error: Exception) -> None:
         self.failures.append(Failure(name, asset_id, fault_of(error), asset.location))
 
 
-def _unpickle(findings: list[tuple[Any, ...]], *rest: Any) -> Outcome:
-    return Outcome([*map(_as_finding, findings)], *rest)
+def _assembled(fields: list[Any]) -> Iterator[ReportedFinding]:
+    rows = zip(*[iter(fields)] * _GIVEN, *_UNGRADED, strict=False)
+    return map(tuple.__new__, repeat(ReportedFinding), rows)
+
+
+def _unpickle(findings: list[ReportedFinding], pending: list[Any], *rest: Any) -> Outcome:
+    return Outcome([*findings, *_assembled(pending)], *rest)
 
 
 def fingerprint(identity: str) -> str:

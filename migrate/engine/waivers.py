@@ -31,7 +31,8 @@ class Waivers:
     def apply(self, outcome: Outcome, asset: Summary) -> None:
         if self._by_rule:
             reasons = {rule: self.reason(rule, asset) for rule in {finding.rule for finding in outcome.findings}}
-            outcome.findings = [f._replace(waiver=reasons[f.rule]) if reasons[f.rule] else f for f in outcome.findings]
+            findings = outcome.findings
+            findings[:] = [f._replace(waiver=reasons[f.rule]) if reasons[f.rule] else f for f in findings]
 
     def unused(self) -> list[UnusedWaiver]:
         """A waiver whose rules did not run had nothing to match, and is not among them."""
