@@ -9,7 +9,7 @@ from attrs import evolve
 
 from dsmigrate.analysis.arguments import arguments_read_back
 from dsmigrate.analysis.calls import Target, Use, Via
-from dsmigrate.analysis.commands import started_jobs
+from dsmigrate.analysis.commands import shell_commands, started_jobs
 from dsmigrate.analysis.connections import ResolvedDetail, connections_of, feeds_password, is_set_member
 from dsmigrate.analysis.estate import Estate
 from dsmigrate.analysis.memo import remembered
@@ -133,7 +133,7 @@ class Mover:
     @cached_property
     def _started_by_command(self) -> dict[str, str]:
         """The names of the jobs that a `dsjob` command starts, each with an asset that does so."""
-        assets = self.estate.assets
+        assets = self.estate.having(shell_commands)
         return {started.job: asset.name for asset in assets for started in started_jobs(asset, self.estate)}
 
     def _calls(self, asset: Summary, target: Target, names: Mapping[str, object]) -> Iterator[tuple[Summary, Use]]:

@@ -16,6 +16,7 @@ from typing import Any, Generic, TypeVar
 
 from attrs import Attribute, field, frozen
 
+from dsmigrate.analysis.summary import Part
 from dsmigrate.model import Engine, Finding, Generation, Kind, RuleSet, Severity, Unchecked
 
 Subject = TypeVar("Subject")
@@ -31,6 +32,8 @@ class Rule(Generic[Subject]):
     engines: Collection[Engine] | None
     generation: Generation | None
     mettleci: tuple[str, ...]
+    needs: frozenset[str] = frozenset()
+    """The names of parts."""
 
     @property
     def name(self) -> str:
@@ -60,9 +63,14 @@ def rule(
     engines: Collection[Engine] | None = None,
     generation: Generation | None = None,
     mettleci: Iterable[str] = (),
+    needs: Iterable[Part[Any]] = (),
 ) -> Callable[[Callable[..., Iterable[Finding[Subject] | Unchecked]]], Rule[Subject]]:
-    """Make a function named `check` a rule. `mettleci` gives the titles of the MettleCI rules that it covers."""
-    return lambda function: Rule(function, rule_set, severity, kinds, engines, generation, tuple(mettleci))
+    """Make a function named `check` a rule. `mettleci` gives the titles of the MettleCI rules that it covers.
+
+    A rule on summaries that `needs` parts is spared the assets that have none of them.
+    """
+    parts = frozenset(part.name for part in needs)
+    return lambda function: Rule(function, rule_set, severity, kinds, engines, generation, tuple(mettleci), parts)
 
 
 def option(default: Default, *, help: str, ge: int | None = None, pattern: bool = False) -> Default:

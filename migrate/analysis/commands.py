@@ -128,7 +128,7 @@ def _started(asset: Summary, estate: Estate) -> list[StartedJob]:
 def scripts(estate: Estate) -> dict[str, list[Summary]]:
     """The scripts and programs that no export holds, in order of path, each with the assets that run it."""
     users: dict[str, dict[Summary, None]] = {}
-    for asset in estate.assets:
+    for asset in estate.having(shell_commands):
         for real in real_commands(asset, estate):
             for path in filter(None, map(script_run, real.commands)):
                 users.setdefault(normalise(path), {})[asset] = None

@@ -105,7 +105,7 @@ def resolve(estate: Estate, asset: Summary, text: str) -> Resolved:
 
 def _resolved(estate: Estate, asset: Summary, detail: Detail) -> ResolvedDetail:
     role, value = detail
-    texts, unresolved = resolve(estate, asset, value.text)
+    texts, unresolved = resolve(estate, asset, value.text) if "#" in value.text else ((value.text,), ())
     return ResolvedDetail(role, value, _shown(role, texts), unresolved)
 
 
@@ -278,7 +278,7 @@ class _Index(NamedTuple):
 def _index(estate: Estate) -> _Index:
     groups: dict[_Identity, list[tuple[Summary, ConnectionUse, tuple[ResolvedDetail, ...]]]] = {}
     naming = []
-    for asset in estate.assets:
+    for asset in estate.having(connection_uses):
         for use in connection_uses.of(asset):
             if use.details or asset.kind in CONNECTIONS:
                 details = tuple([_resolved(estate, asset, detail) for detail in use.details])

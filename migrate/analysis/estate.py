@@ -3,12 +3,12 @@
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from attrs import field, frozen
 
 from dsmigrate.analysis.calls import TARGET_KINDS, Target, Use, uses
-from dsmigrate.analysis.summary import Summary
+from dsmigrate.analysis.summary import Part, Summary
 from dsmigrate.model import Location, Parameter, ProjectDefaults
 
 
@@ -35,6 +35,7 @@ class Estate:
     judge: Callable[["Estate", Summary], Verdict] | None = field(default=None, kw_only=True, repr=False)
     """Supplied by the engine, as rules cannot import the translator."""
     _found: dict[tuple[str, ...], list[Summary]] = field(factory=dict, init=False, repr=False)
+    _lacking: dict[tuple[str, ...], bool] = field(factory=dict, init=False, repr=False)
 
     def verdict(self, routine: Summary) -> Verdict:
         return self.judge(self, routine) if self.judge else Verdict(False, "no translation was tried")
@@ -42,6 +43,18 @@ class Estate:
     @cached_property
     def by_id(self) -> dict[str, Summary]:
         return {asset.id: asset for asset in self.assets}
+
+    @cached_property
+    def _by_part(self) -> dict[str, list[Summary]]:
+        holders = defaultdict(list)
+        for asset in self.assets:
+            for name in asset.parts:
+                holders[name].append(asset)
+        return dict(holders)
+
+    def having(self, part: Part[Any]) -> Sequence[Summary]:
+        """The assets for which the part holds anything, in order."""
+        return self._by_part.get(part.name, ())
 
     @cached_property
     def _by_name(self) -> dict[str, list[Summary]]:
@@ -67,8 +80,11 @@ class Estate:
 
     def lacks_member(self, user: Summary, group: str, member: str) -> bool:
         """Whether the parameter set is in the input, and surely no design of it has this member."""
-        sets = self.find(user, Target.PARAMETER_SET, group)
-        return bool(sets) and not any(found.gaps or found.parameter(member) for found in sets)
+        key = group, member, user.project, user.generation
+        if key not in self._lacking:
+            sets = self.find(user, Target.PARAMETER_SET, group)
+            self._lacking[key] = bool(sets) and not any(found.gaps or found.parameter(member) for found in sets)
+        return self._lacking[key]
 
     def designs(self, asset: Summary) -> list[Summary]:
         """The differing designs that share this asset's name, itself among them."""
@@ -82,7 +98,7 @@ class Estate:
     @cached_property
     def _users(self) -> dict[str, list[tuple[Summary, Use]]]:
         users = defaultdict(list)
-        for user in self.assets:
+        for user in self.having(uses):
             for use in uses.of(user):
                 for used in self.find(user, use.target, use.name):
                     users[used.id].append((user, use))

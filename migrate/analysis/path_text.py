@@ -17,6 +17,7 @@ def is_windows(path: str) -> bool:
     return bool(_WINDOWS.match(path))
 
 
+@lru_cache(maxsize=1024)
 def is_absolute(path: str) -> bool:
     return bool(_ABSOLUTE.match(path))
 

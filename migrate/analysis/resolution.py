@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
+from itertools import repeat
 from typing import NamedTuple
 
 from dsmigrate.analysis.calls import Target, Via, uses
@@ -65,6 +66,7 @@ class Resolver:
     def __init__(self, estate: Estate) -> None:
         self.estate = estate
         self._candidates: dict[tuple[str, str], tuple[Candidate, ...]] = {}
+        self._known_texts: dict[tuple[str, str], tuple[str, ...]] = {}
         self._variables: dict[str, dict[str, list[Value]]] = {}
         self._arguments = _arguments_given(estate)
         self._hops = 0
@@ -87,7 +89,7 @@ class Resolver:
         """Substitute each `#name#` in a property."""
         if "#" not in text:
             return Resolved((text,), ())
-        return _filled(text, *[self._texts(asset, name) for name in _split(text)[1::2]])
+        return _filled(text, *map(self._texts, repeat(asset), _names(text)))
 
     def evaluate(self, sequence: Summary, expression: str) -> Resolved:
         """Follow a sequence's expression through literals, concatenation, conditions, parameters and variables."""
@@ -113,8 +115,12 @@ class Resolver:
                 return [AT_RUN_TIME]
 
     def _texts(self, asset: Summary, name: str) -> tuple[str, ...]:
-        texts = {found.text: None for found in self.candidates(asset, name) if found.text.strip()}
-        return tuple(texts) or (f"#{name}#",)
+        key = asset.id, name
+        if texts := self._known_texts.get(key):
+            return texts
+        texts = tuple({found.text: None for found in self.candidates(asset, name) if found.text.strip()})
+        self._known_texts[key] = texts  # While there is none, the search may still be under way.
+        return texts or (f"#{name}#",)
 
     def _find(self, asset: Summary, name: str) -> Iterator[Candidate]:
         group, dot, member = name.partition(".")
@@ -134,13 +140,12 @@ class Resolver:
         if passed := self._arguments.get((asset.id, name)):
             yield from self._passed(passed)
 
-    def _stated(self, value: Value, origin: str, asset: Summary) -> Iterator[Candidate]:
+    def _stated(self, value: Value, origin: str, asset: Summary) -> list[Candidate]:
         if value.text == AS_PREDEFINED:  # A set's own name stands for the value set that a run chooses.
-            yield Candidate("", origin, value, asset)
-        elif value.text.strip() not in DEFERRED:
-            yield Candidate(value.text, origin, value, asset)
-        else:
-            yield from list(self._project_default(value.name)) or [Candidate("", origin, value, asset)]
+            return [Candidate("", origin, value, asset)]
+        if value.text.strip() not in DEFERRED:
+            return [Candidate(value.text, origin, value, asset)]
+        return list(self._project_default(value.name)) or [Candidate("", origin, value, asset)]
 
     def _project_default(self, name: str) -> Iterator[Candidate]:
         for variable in self.estate.environment.get(name, ()):
@@ -175,7 +180,7 @@ def resolver_of(estate: Estate) -> Resolver:
 def _arguments_given(estate: Estate) -> dict[tuple[str, str], list[tuple[Summary, Value]]]:
     """By the id of what is called and the name of its parameter."""
     given = defaultdict(list)
-    for caller in estate.assets:
+    for caller in estate.having(uses):
         for _, target, name, via, arguments in uses.of(caller):
             for called in estate.find(caller, target, name) if arguments and via is Via.STAGE else ():
                 for argument in arguments:
@@ -184,14 +189,14 @@ def _arguments_given(estate: Estate) -> dict[tuple[str, str], list[tuple[Summary
 
 
 @lru_cache(maxsize=1024)
-def _split(text: str) -> tuple[str, ...]:
-    return tuple(REFERENCE.split(text))
+def _names(text: str) -> tuple[str, ...]:
+    return tuple(REFERENCE.findall(text))
 
 
 @lru_cache(maxsize=1024)
 def _filled(text: str, *values: Sequence[str]) -> Resolved:
     """Jobs share connections and directories, and several checks ask about each."""
-    alternatives: list[Sequence[str]] = [[part] for part in _split(text)]
+    alternatives: list[Sequence[str]] = [[part] for part in REFERENCE.split(text)]
     alternatives[1::2] = values
     return _resolved(joined(alternatives))
 

@@ -119,7 +119,7 @@ def _by_name(estate: Estate) -> dict[str, list[Summary]]:
 @remembered
 def _callers(estate: Estate) -> dict[str, list[tuple[Summary, RoutineCall]]]:
     found = defaultdict(list)
-    for user in estate.assets:
+    for user in estate.having(routine_calls):
         for call in routine_calls.of(user):
             for routine in routines_named(estate, user, call.name):
                 found[routine.id].append((user, call))

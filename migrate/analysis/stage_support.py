@@ -10,7 +10,7 @@ from dsmigrate.analysis.facts import StageType as StageFacts
 from dsmigrate.analysis.facts import Support, stage_type
 from dsmigrate.analysis.memo import remembered
 from dsmigrate.analysis.summary import Summary, summarised
-from dsmigrate.model import Element, Engine, Finding, Generation, Job, Kind, Severity, StageType
+from dsmigrate.model import Element, Engine, Finding, Generation, Job, Severity, StageType
 
 _CARRIED_OVER = frozenset({Support.SAME, Support.CONVERTED})
 _SAP_PACKS = {
@@ -79,7 +79,6 @@ def is_custom(stage: ForeignStage, user: Summary, estate: Estate) -> bool:
 @remembered
 def _custom_types(estate: Estate) -> dict[str, set[str]]:
     projects: dict[str, set[str]] = {}
-    for asset in estate.assets:
-        if asset.kind is Kind.STAGE_TYPE and custom_operator.of(asset):
-            projects.setdefault(asset.name, set()).add(asset.project)
+    for asset in estate.having(custom_operator):
+        projects.setdefault(asset.name, set()).add(asset.project)
     return projects

@@ -1,7 +1,7 @@
 """From what the workers found to an assessment: checks across assets, grades of fixes, waivers and readiness."""
 
 import re
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterable
 from itertools import chain
 from operator import attrgetter
@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from dsmigrate.analysis.estate import Estate, Verdict
 from dsmigrate.analysis.summary import Summary
-from dsmigrate.engine.catalogue import Catalogue
+from dsmigrate.engine.catalogue import Catalogue, Configured
 from dsmigrate.engine.checker import EXPRESSIONS, Checked, Checker, Scanned, run_rules
 from dsmigrate.engine.copies import Occurrence, distinct_designs
 from dsmigrate.engine.reporting import Outcome, fingerprint
@@ -63,34 +63,43 @@ def conclude(survey: Survey[Scanned], checker: Checker) -> Conclusion:
     waivers = Waivers(catalogue)
     grader = _Grader(estate, catalogue)
     listed: list[list[ReportedFinding]] = []
-    lists_by_cause: dict[str, list[list[ReportedFinding]]] = defaultdict(list)
+    causes: list[set[str]] = []
+    rules_by_sort: dict[tuple[object, ...], list[Configured]] = {}
     for summary in estate.assets:
         outcome = occurrences[summary.id][0].checked.outcome
         outcome = outcome.copy() if run.detailed else outcome
-        rules = checker.rules_for(Summary, summary.kind, summary.engine, summary.generation)
-        run_rules(rules, (summary, estate), summary, summary.base_id, outcome)
-        _identify(outcome, summary)
+        sort = summary.kind, summary.engine, summary.generation, *summary.parts
+        if (rules := rules_by_sort.get(sort)) is None:
+            rules = rules_by_sort[sort] = _rules_for(summary, checker)
+        base_id = summary.base_id
+        run_rules(rules, (summary, estate), summary, base_id, outcome)
+        _identify(outcome, summary, is_variant=summary.id != base_id)
         waivers.apply(outcome, summary)
         grader.grade(outcome, summary)
         findings = outcome.findings
         findings.sort(key=_FINGERPRINT)  # Two sorts by text are quicker than one by pairs.
         findings.sort(key=_RULE)
         unchecked = sorted(set(outcome.unchecked), key=str) if outcome.unchecked else []
-        doubts = [item.rule for item in unchecked if not waivers.reason(item.rule, summary)]
+        doubts = [item.rule for item in unchecked if not waivers.reason(item.rule, summary)] if unchecked else ()
         is_known = not (summary.gaps or outcome.failures or EXPRESSIONS in doubts) and migration.isdisjoint(doubts)
         deciding = [finding for finding in findings if finding.rule in migration]
         assessment.assets.append(AssessedAsset(summary, own_readiness(deciding, is_known), unchecked, deciding))
         assessment.failures += outcome.failures
         listed.append([finding for finding in findings if finding.rule not in unselected] if unselected else findings)
-        for cause in filter(None, set(map(_CAUSE, findings))):
-            lists_by_cause[cause] += listed[-1], deciding
-    for cause, spelling in _respellings(lists_by_cause):
-        for findings in lists_by_cause[cause]:
-            findings[:] = [f._replace(cause=spelling) if f.cause == cause else f for f in findings]
+        causes.append(set(map(_CAUSE, findings)))
+    spellings = _respellings(set().union(*causes))
+    for asset, shown, own in zip(assessment.assets, listed, causes, strict=True):
+        for findings in () if spellings.keys().isdisjoint(own) else (shown, asset.migration_findings):
+            findings[:] = [f._replace(cause=spellings[f.cause]) if f.cause in spellings else f for f in findings]
     assessment.findings = list(chain.from_iterable(listed))
     assessment.unused_waivers = waivers.unused()
     inherit(assessment.assets, estate)
     return Conclusion(assessment, grader.proposals, occurrences)
+
+
+def _rules_for(summary: Summary, checker: Checker) -> list[Configured]:
+    rules = checker.rules_for(Summary, summary.kind, summary.engine, summary.generation)
+    return [each for each in rules if not each.rule.needs or not each.rule.needs.isdisjoint(summary.parts)]
 
 
 def _verdict(estate: Estate, routine: Summary) -> Verdict:
@@ -99,10 +108,9 @@ def _verdict(estate: Estate, routine: Summary) -> Verdict:
     return verdict(estate, routine)
 
 
-def _identify(outcome: Outcome, summary: Summary) -> None:
+def _identify(outcome: Outcome, summary: Summary, *, is_variant: bool) -> None:
     """Give findings the design's own id, and number those that share a fingerprint in an order that lasts."""
     findings = outcome.findings
-    is_variant = summary.id != summary.base_id
     if not is_variant and len(set(map(_FINGERPRINT, findings))) == len(findings):
         return
     seen: Counter[str] = Counter()
@@ -115,14 +123,14 @@ def _identify(outcome: Outcome, summary: Summary) -> None:
             )
 
 
-def _respellings(causes: Iterable[str]) -> list[tuple[str, str]]:
+def _respellings(causes: Iterable[str]) -> dict[str, str]:
     """Windows ignores letter case, so causes that name one Windows path are one cause."""
     firsts: dict[str, str] = {}
-    return [
-        (cause, first)
+    return {
+        cause: first
         for cause in sorted(filter(_WINDOWS_PATH.search, causes))
         if (first := firsts.setdefault(cause.lower(), cause)) != cause
-    ]
+    }
 
 
 class _Grader:

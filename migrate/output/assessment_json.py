@@ -3,15 +3,20 @@
 from collections.abc import Iterator, Sequence
 from typing import IO
 
-from msgspec import Struct
-from msgspec.json import Encoder
+import orjson
 
-from dsmigrate.model import ReportedFinding, Safety, Scope, Severity
+from dsmigrate.analysis.estate import Estate
+from dsmigrate.model import ReportedFinding
 from dsmigrate.output.documents import ROWS_AT_ONCE, Row, file_rows, write_document
 from dsmigrate.output.plan_tables import plan_document
 from dsmigrate.plan.assessment import AssessedAsset, Assessment
 from dsmigrate.plan.plan import plan_of
 from dsmigrate.plan.totals import totals_of
+
+_FINDING_KEYS = (
+    *("rule", "severity", "scope", "asset", "stage", "link", "message", "location", "fix", "fix_note", "cause"),
+    *("unverified", "waiver", "in_baseline", "fingerprint"),
+)
 
 
 def write(assessment: Assessment, out: IO[bytes]) -> None:
@@ -21,13 +26,13 @@ def write(assessment: Assessment, out: IO[bytes]) -> None:
         "files": file_rows(assessment.files),
         "failures": iter(assessment.failures),
         **({"unused_waivers": iter(assessment.unused_waivers)} if assessment.unused_waivers else {}),
-        "assets": (_asset(asset, assessment) for asset in assessment.assets),
+        "assets": (_asset(asset, assessment.estate) for asset in assessment.assets),
         "findings": _findings(assessment.findings),
     }
     write_document(document, out)
 
 
-def _asset(asset: AssessedAsset, assessment: Assessment) -> Row:
+def _asset(asset: AssessedAsset, estate: Estate) -> Row:
     summary = asset.summary
     return {
         "id": summary.id,
@@ -36,51 +41,27 @@ def _asset(asset: AssessedAsset, assessment: Assessment) -> Row:
         "project": summary.project,
         "folder": summary.folder,
         "file": summary.owner.file,
-        "locations": assessment.estate.locations(summary),
+        "locations": [
+            {"file": file, "member": member, "line": line} for file, member, line in estate.locations(summary)
+        ],
         "readiness": asset.readiness,
         "held_back_by": asset.held_back_by,
         "unchecked": asset.unchecked,
-        "unread": [gap.text for gap in summary.gaps],
+        "unread": [gap.text for gap in summary.gaps] if summary.gaps else (),
     }
 
 
-class _Location(Struct, gc=False):
-    file: str
-    member: str | None
-    line: int
-
-
-class _Finding(Struct, gc=False):
-    """There can be millions, and a struct is built and encoded in half the time of a dictionary."""
-
-    rule: str
-    severity: Severity
-    scope: Scope
-    asset: str
-    stage: str | None
-    link: str | None
-    message: str
-    location: _Location
-    fix: Safety | None
-    fix_note: str | None
-    cause: str | None
-    unverified: bool
-    waiver: str | None
-    in_baseline: bool
-    fingerprint: str
-
-
 def _findings(findings: Sequence[ReportedFinding]) -> Iterator[bytes]:
-    encoder = Encoder(enc_hook=str)  # The hook gives a secret its masked text.
+    """There can be millions, and filling one dictionary again takes half the time of building each its own."""
+    place: Row = {}
+    row: Row = dict.fromkeys(_FINDING_KEYS) | {"location": place}
     for start in range(0, len(findings), ROWS_AT_ONCE):
-        rows = [
-            _Finding(
-                rule, severity, scope, asset, stage, link, message, _Location(file, member, line),
-                fix, fix_note or None, cause or None, unverified, waiver, in_baseline, fingerprint,
-            )
-            for (
-                rule, severity, scope, asset, stage, link, message, file, member, line, fingerprint,
-                cause, unverified, fix, fix_note, _, waiver, in_baseline,
-            ) in findings[start : start + ROWS_AT_ONCE]
-        ]  # fmt: skip
-        yield encoder.encode_lines(rows).replace(b"\n", b",\n")[:-2]
+        lines = []
+        for (
+            row["rule"], row["severity"], row["scope"], row["asset"], row["stage"], row["link"], row["message"],
+            place["file"], place["member"], place["line"], row["fingerprint"], cause, row["unverified"],
+            row["fix"], note, _, row["waiver"], row["in_baseline"],
+        ) in findings[start : start + ROWS_AT_ONCE]:  # fmt: skip
+            row["fix_note"], row["cause"] = note or None, cause or None
+            lines.append(orjson.dumps(row))
+        yield b",\n".join(lines)

@@ -35,7 +35,7 @@ def plan_document(plan: Plan) -> Row:
         "graph": {
             "nodes": len(graph.nodes),
             "edges": len(graph.edges),
-            "unresolved_edges": len(graph.edges) - sum(map(graph.is_resolved, graph.edges)),
+            "unresolved_edges": graph.count_unresolved(),
         },
         "assumptions": iter(plan.assumptions),
         "jobs": iter(plan.jobs.values()),

@@ -63,25 +63,18 @@ class AssessedAsset:
     unchecked: list[ReportedUnchecked]
     migration_findings: list[ReportedFinding] = field(repr=False)
     """Selected or not: readiness and the plan rest on these."""
-    readiness: Readiness = field()
+    readiness: Readiness = field(init=False)
     held_back_by: str | None = None
     """The id of the asset that it uses and that makes it less ready than it is itself."""
+    id: str = field(init=False)
+    kind: Kind = field(init=False)
 
-    @readiness.default
-    def _own(self) -> Readiness:
-        return self.own_readiness
-
-    @property
-    def id(self) -> str:
-        return self.summary.id
+    def __attrs_post_init__(self) -> None:
+        self.id, self.kind, self.readiness = self.summary.id, self.summary.kind, self.own_readiness
 
     @property
     def name(self) -> str:
         return self.summary.name
-
-    @property
-    def kind(self) -> Kind:
-        return self.summary.kind
 
     @property
     def size(self) -> Size:

@@ -38,10 +38,8 @@ def gravity(cause: Cause) -> tuple[int, bool]:
 
 def causes_of(assessment: Assessment, tasks: Iterable[Task]) -> Causes:
     findings: dict[str, list[ReportedFinding]] = defaultdict(list)
-    for obstacles in obstacles_of(assessment).values():
-        for finding in obstacles:
-            if not finding.fix_applies:
-                findings[cause_of(finding)].append(finding)
+    for finding in obstacles_of(assessment):
+        findings[cause_of(finding)].append(finding)
     if not findings:
         return Causes([], {})
     assets = {name: {finding.asset for finding in own} for name, own in findings.items()}

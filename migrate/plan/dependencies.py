@@ -26,8 +26,8 @@ class Dependency(NamedTuple):
 def dependencies(estate: Estate) -> list[Dependency]:
     found = []
     for user in estate.assets:
-        if own := (*uses.of(user), *started_by_routines(user, estate)):
-            for target, name in dict.fromkeys([(use.target, use.name) for use in own]):
+        if own := uses.of(user):
+            for target, name in {(use.target, use.name): None for use in (*own, *started_by_routines(user, estate))}:
                 found.append(Dependency(user, target, name, estate.find(user, target, name)))
         for started in started_jobs(user, estate):
             found.append(Dependency(user, Target.JOB, started.job, _started(started, user, estate)))

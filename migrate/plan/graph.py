@@ -5,6 +5,7 @@ from collections import defaultdict, deque
 from collections.abc import Iterable, Iterator
 from enum import StrEnum
 from fnmatch import fnmatchcase
+from functools import partial
 from typing import NamedTuple
 
 from dsmigrate.analysis.calls import Target
@@ -32,6 +33,10 @@ class Edge(NamedTuple):
     target: str
 
 
+_as_edge = partial(tuple.__new__, Edge)
+"""Twice as fast as calling the class."""
+
+
 class Graph(NamedTuple):
     """Data stands between its writers and readers, so edges grow with uses and never with pairs of jobs."""
 
@@ -39,8 +44,9 @@ class Graph(NamedTuple):
     """By id, which for an asset is its own."""
     edges: list[Edge]
 
-    def is_resolved(self, edge: Edge) -> bool:
-        return self.nodes[edge.source].resolved and self.nodes[edge.target].resolved
+    def count_unresolved(self) -> int:
+        unresolved = {key for key, node in self.nodes.items() if not node.resolved}
+        return len([source for source, _, target in self.edges if source in unresolved or target in unresolved])
 
     def walk(self, starts: Iterable[str], *, downstream: bool) -> Iterator[tuple[int, Edge]]:
         """Every edge that can be reached, once, with its distance; the nearest first."""
@@ -71,10 +77,13 @@ def graph_of(estate: Estate) -> Graph:
         nodes.setdefault(key, Node(key, Target.CONNECTION, connection_titles(estate)[connection.name], ""))
         edges += [Edge(key, Relation.USE, user.id) for user, _ in connection.users if user.id != key]
     stores: dict[str, Node] = {}
+    written = set()
+    read, write = Relation.READ, Relation.WRITE
     for asset, node, is_read in stores_of(estate):
-        stores.setdefault(node.id, node)
-        edges.append(Edge(node.id, Relation.READ, asset) if is_read else Edge(asset, Relation.WRITE, node.id))
-    written = {edge.target for edge in edges if edge.relation is Relation.WRITE}
+        stores.setdefault(key := node.id, node)
+        edges.append(_as_edge((key, read, asset) if is_read else (asset, write, key)))
+        if not is_read:
+            written.add(key)
     edges += [*_matches(stores, written), *_aliases(stores, written)]
     return Graph(nodes | stores, list(dict.fromkeys(edges)))
 

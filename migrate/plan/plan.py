@@ -1,7 +1,6 @@
 """The migration plan of an assessment."""
 
 from collections import Counter
-from operator import attrgetter
 from typing import NamedTuple
 
 from dsmigrate.analysis.facts import Support, stage_type
@@ -15,7 +14,7 @@ from dsmigrate.plan.baseline import Baseline
 from dsmigrate.plan.causes import causes_of
 from dsmigrate.plan.effort import band_of, effort_of, shares_of, tasks_of
 from dsmigrate.plan.graph import Graph, graph_of
-from dsmigrate.plan.readiness import forecast, tally
+from dsmigrate.plan.readiness import forecasts, tally
 from dsmigrate.plan.records import (
     Band,
     Cause,
@@ -61,8 +60,7 @@ def plan_of(assessment: Assessment) -> Plan:
     tasks = tasks_of(assessment)
     shares = shares_of(tasks)
     schedule = schedule_of(assessment, graph, tasks)
-    fixed = forecast(assessment, attrgetter("fix_applies"))
-    all_fixed = forecast(assessment, attrgetter("fix"))
+    fixed, all_fixed = forecasts(assessment)
     causes = causes_of(assessment, tasks)
     jobs = {}
     for asset in assessment.assets:
@@ -96,7 +94,9 @@ def plan_of(assessment: Assessment) -> Plan:
 
 
 def _stage_support(assessment: Assessment) -> list[StageSupport]:
-    counts = Counter([(pair, asset.engine) for asset in assessment.estate.assets for pair in stage_types.of(asset)])
+    counts = Counter(
+        [(pair, asset.engine) for asset in assessment.estate.having(stage_types) for pair in stage_types.of(asset)]
+    )
     merged: dict[tuple[str, str, str, bool], list[int]] = {}
     for ((name, stages), engine), assets in counts.items():
         facts = stage_type(name, engine or Engine.PARALLEL)

@@ -1,8 +1,9 @@
 """How ready an asset is: by its own findings, and then by what it uses."""
 
 from collections import Counter, deque
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from itertools import filterfalse, product
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import product
+from operator import attrgetter
 
 from dsmigrate.analysis.estate import Estate
 from dsmigrate.analysis.memo import remembered
@@ -13,6 +14,7 @@ from dsmigrate.plan.dependencies import users_by_id
 from dsmigrate.plan.records import Counts
 
 _IN_THE_WAY = frozenset({Severity.BLOCKER, Severity.ACTION})
+_OBSTACLE = attrgetter("asset", "severity", "scope", "fix")
 
 
 def _state(severity: Severity, scope: Scope, fix_applies: bool) -> Readiness:
@@ -31,18 +33,22 @@ _READY, _UNKNOWN = READINESS_RANK[Readiness.READY], READINESS_RANK[Readiness.UNK
 
 
 def own_readiness(findings: Iterable[ReportedFinding], is_known: bool) -> Readiness:
-    ranks = [_RANKS[f.severity, f.scope, f.fix_applies] for f in findings if not f.waiver]
-    ranks.append(_READY if is_known else _UNKNOWN)
-    return _BY_RANK[min(ranks)]
+    least = _READY if is_known else _UNKNOWN
+    for finding in findings:
+        if (rank := _RANKS[finding.severity, finding.scope, finding.fix_applies]) < least and not finding.waiver:
+            least = rank
+    return _BY_RANK[least]
 
 
 @remembered
-def obstacles_of(assessment: Assessment) -> dict[str, list[ReportedFinding]]:
-    """By asset: the findings that keep it from being ready."""
-    return {
-        asset.id: [f for f in asset.migration_findings if f.severity in _IN_THE_WAY and not f.waiver]
+def obstacles_of(assessment: Assessment) -> list[ReportedFinding]:
+    """The findings that keep assets from being ready, and that `fix` leaves."""
+    return [
+        finding
         for asset in assessment.assets
-    }
+        for finding in asset.migration_findings
+        if finding.severity in _IN_THE_WAY and not (finding.fix_applies or finding.waiver)
+    ]
 
 
 def inherit(assets: Sequence[AssessedAsset], estate: Estate) -> None:
@@ -69,6 +75,8 @@ def _held_back(own: Mapping[str, Readiness], estate: Estate) -> Iterator[tuple[s
     users = users_by_id(estate)
     lowered: set[str] = set()
     for rank, origin in sorted([(READINESS_RANK[own[asset]], asset) for asset in users]):
+        if rank == _READY:
+            return
         pending = deque([] if origin in lowered else [origin])
         while pending:
             used = pending.popleft()
@@ -84,27 +92,33 @@ def in_doubt(assessment: Assessment) -> set[str]:
     """The assets that were not fully read or checked, those whose blocker hides that among them."""
     failed = {failure.asset for failure in assessment.failures}
     lesser = {name for name, rule in assessment.rules.items() if rule.set is not RuleSet.MIGRATION}
+    unknown, blocked = Readiness.UNKNOWN, Readiness.BLOCKED
     return {
         asset.id
         for asset in assessment.assets
-        if asset.own_readiness is Readiness.UNKNOWN
+        if asset.own_readiness is unknown
         or (
-            asset.own_readiness is Readiness.BLOCKED
+            asset.own_readiness is blocked
             and (asset.summary.gaps or asset.id in failed or any(item.rule not in lesser for item in asset.unchecked))
         )
     }
 
 
-def forecast(assessment: Assessment, is_fixed: Callable[[ReportedFinding], object]) -> dict[str, Readiness]:
-    """The readiness of every asset, once some findings are gone."""
-    doubtful = in_doubt(assessment)
-    own = {}
-    for asset, (key, obstacles) in zip(assessment.assets, obstacles_of(assessment).items(), strict=True):
-        is_same = not any(map(is_fixed, obstacles))
-        own[key] = (
-            asset.own_readiness if is_same else own_readiness(filterfalse(is_fixed, obstacles), key not in doubtful)
-        )
-    return own | {user: readiness for user, readiness, _ in _held_back(own, assessment.estate)}
+def forecasts(assessment: Assessment) -> tuple[dict[str, Readiness], dict[str, Readiness]]:
+    """The readiness of every asset after `fix`, and after every fix that is offered."""
+    fixed = dict.fromkeys(assessment.estate.by_id, _READY) | dict.fromkeys(in_doubt(assessment), _UNKNOWN)
+    all_fixed = fixed.copy()
+    for asset, severity, scope, fix in set(map(_OBSTACLE, obstacles_of(assessment))):
+        rank = _RANKS[severity, scope, False]
+        fixed[asset] = min(fixed[asset], rank)
+        if not fix:
+            all_fixed[asset] = min(all_fixed[asset], rank)
+    return _inherited(fixed, assessment.estate), _inherited(all_fixed, assessment.estate)
+
+
+def _inherited(ranks: Mapping[str, int], estate: Estate) -> dict[str, Readiness]:
+    own = {asset: _BY_RANK[rank] for asset, rank in ranks.items()}
+    return own | {user: readiness for user, readiness, _ in _held_back(own, estate)}
 
 
 def tally(states: Iterable[Readiness]) -> Counts:

@@ -16,7 +16,7 @@ _CALLABLE = JOBS | CONTAINERS | {Kind.ROUTINE, Kind.PARAMETER_SET}
 def retirement_of(assessment: Assessment) -> Retirement:
     estate = assessment.estate
     designs = defaultdict(list)
-    for asset in estate.assets:
+    for asset in estate.having(signatures):
         for signature in signatures.of(asset):
             designs[signature].append(asset.id)
     # From the file and not the clock: an old file would otherwise make every job look idle.

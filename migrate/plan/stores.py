@@ -41,7 +41,7 @@ def stores_of(estate: Estate) -> Iterator[tuple[str, Node, bool]]:
     for asset in estate.assets:
         if asset.kind in CONTAINERS and estate.users(asset):
             continue
-        for part, given in _with_containers(asset, estate):
+        for part, given in _with_containers(asset, estate) if uses.of(asset) else [(asset, {})]:
             for _, path, storage, access in file_uses.of(part):
                 for text in texts(asset, path, given):
                     if not text.startswith("/dev/"):
@@ -80,7 +80,7 @@ def _is_known(text: str) -> bool:
 
 
 def _file(path: str, storage: str, asset: Summary) -> Node:
-    is_known = _is_known(path) and MASK not in path
+    is_known = MASK not in path and _is_known(path)
     # A relative path starts at the project's directory.
     scope = asset.id if not is_known else "" if is_absolute(path) else asset.project or asset.id
     name = normalise(path) if path.strip() else "(no name)"

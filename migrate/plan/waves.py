@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from itertools import chain
+from itertools import chain, repeat
 from math import sqrt
 from typing import NamedTuple
 
@@ -55,7 +55,7 @@ def schedule_of(assessment: Assessment, graph: Graph, tasks: Iterable[Task]) -> 
     needed = _first_needed(assessment, places)
     hours = defaultdict(list)
     for task in tasks:
-        hours[min([needed.get(asset, len(members)) for asset in task.assets], default=1)].append(task.hours)
+        hours[min(map(needed.get, task.assets, repeat(len(members)))) if task.assets else 1].append(task.hours)
     after = _waves_before(ordered, numbers)
     waves = []
     for number, own in members.items():

@@ -14,7 +14,7 @@ from collections.abc import Iterator
 from attrs import evolve
 
 from dsmigrate.analysis.calls import Target, Use, Via, uses
-from dsmigrate.analysis.commands import started_jobs
+from dsmigrate.analysis.commands import shell_commands, started_jobs
 from dsmigrate.analysis.estate import Estate
 from dsmigrate.analysis.routine_jobs import started_by_routines
 from dsmigrate.analysis.summary import Summary
@@ -24,7 +24,7 @@ from dsmigrate.rules import rule
 PROJECT_DEFAULTS = "PROJDEF"
 
 
-@rule(RuleSet.MIGRATION, Severity.ACTION)
+@rule(RuleSet.MIGRATION, Severity.ACTION, needs=[uses, shell_commands])
 def check(asset: Summary, estate: Estate) -> Iterator[Finding[None] | Unchecked]:
     missing: dict[tuple[str | None, Target, str], Use] = {}
     for use in (*uses.of(asset), *started_by_routines(asset, estate), *_started_in_project(asset, estate)):

@@ -20,19 +20,19 @@ from dsmigrate.analysis.resolution import resolver_of
 from dsmigrate.analysis.routine_calls import Origin, origin_of
 from dsmigrate.analysis.routines import callers
 from dsmigrate.analysis.summary import Summary
-from dsmigrate.model import CONTAINERS, REFERENCE, Finding, Kind, RuleSet
+from dsmigrate.model import CONTAINERS, JOBS, REFERENCE, Finding, Kind, RuleSet
 from dsmigrate.rules import rule
 
 _SHIPPED_TABLES = ("Built-In\\", "Database\\Distributed Transaction\\", "Real Time\\WebSphere MQ Connector\\")
+_DATA_SET = Storage.DATA_SET
 
 
 @rule(RuleSet.STYLE)
 def check(asset: Summary, estate: Estate) -> Iterator[Finding[None]]:
-    if _is_unused(asset, estate):
+    if asset.kind not in JOBS and _is_unused(asset, estate):
         yield Finding(asset, f"nothing in the input uses the {asset.kind.replace('_', ' ')} {asset.name}")
     for use in file_uses.of(asset):
-        is_written = use.storage is Storage.DATA_SET and use.access is not Access.READ
-        if is_written and not _may_be_read(use, asset, estate):
+        if use.storage is _DATA_SET and use.access is not Access.READ and not _may_be_read(use, asset, estate):
             yield Finding(use.at, f"the data set {use.path} is written, and nothing in the input reads it")
 
 
@@ -48,7 +48,7 @@ def _is_unused(asset: Summary, estate: Estate) -> bool:
 
 @remembered
 def _tables(estate: Estate) -> set[str]:
-    return {table for asset in estate.assets for table in tables_loaded.of(asset)}
+    return {table for asset in estate.having(tables_loaded) for table in tables_loaded.of(asset)}
 
 
 def _may_be_read(use: FileUse, asset: Summary, estate: Estate) -> bool:
@@ -61,9 +61,9 @@ def _may_be_read(use: FileUse, asset: Summary, estate: Estate) -> bool:
 def _data_sets_read(estate: Estate) -> set[str]:
     return {
         name
-        for asset in estate.assets
+        for asset in estate.having(file_uses)
         for use in file_uses.of(asset)
-        if use.storage is Storage.DATA_SET and use.access is Access.READ
+        if use.storage is _DATA_SET and use.access is Access.READ
         for name in _file_names(use, asset, estate)
     }
 

@@ -14,7 +14,7 @@ same faults. A command that is known only at run time is listed as unchecked.
 from collections.abc import Iterator
 
 from dsmigrate.analysis import programs
-from dsmigrate.analysis.commands import UNIVERSE, RealCommand, real_commands
+from dsmigrate.analysis.commands import UNIVERSE, RealCommand, real_commands, shell_commands
 from dsmigrate.analysis.estate import Estate
 from dsmigrate.analysis.expressions import expressions_of
 from dsmigrate.analysis.memo import remembered
@@ -31,7 +31,7 @@ _OLD_WARNINGS = "2"
 """The one code that the new scheme lacks."""
 
 
-@rule(RuleSet.MIGRATION, Severity.ACTION)
+@rule(RuleSet.MIGRATION, Severity.ACTION, needs=[shell_commands])
 def check(asset: Summary, estate: Estate) -> Iterator[Finding[None] | Unchecked]:
     """The alternatives of one command often need the same thing, which is said once."""
     seen = set()

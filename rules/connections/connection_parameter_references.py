@@ -20,7 +20,14 @@ from typing import Literal
 from attrs import frozen
 
 from dsmigrate.analysis.calls import Target
-from dsmigrate.analysis.connections import FROM_STAGE, Located, ResolvedDetail, connections_of, is_set_member
+from dsmigrate.analysis.connections import (
+    FROM_STAGE,
+    Located,
+    ResolvedDetail,
+    connection_uses,
+    connections_of,
+    is_set_member,
+)
 from dsmigrate.analysis.estate import Estate
 from dsmigrate.analysis.resolution import AT_RUN_TIME
 from dsmigrate.analysis.summary import Summary
@@ -38,7 +45,9 @@ class Options:
     value_set: str = option("", help="With `inline`: the value set to take a parameter set's values from.")
 
 
-@rule(RuleSet.MIGRATION, Severity.ACTION, mettleci=["Connection contains parameter references"])
+@rule(
+    RuleSet.MIGRATION, Severity.ACTION, mettleci=["Connection contains parameter references"], needs=[connection_uses]
+)
 def check(asset: Summary, estate: Estate, options: Options) -> Iterator[Finding[Located]]:
     for located in connections_of(asset, estate):
         details = [detail for detail in located.details if detail.value.references]

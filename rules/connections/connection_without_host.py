@@ -11,14 +11,14 @@ in the settings. `dsmigrate init` lists the connections, and the import kit carr
 
 from collections.abc import Iterator
 
-from dsmigrate.analysis.connections import LOCATING, address_keys, connections_of, lacks_host
+from dsmigrate.analysis.connections import LOCATING, address_keys, connection_uses, connections_of, lacks_host
 from dsmigrate.analysis.estate import Estate
 from dsmigrate.analysis.summary import Summary
 from dsmigrate.model import Finding, Generation, RuleSet, Scope, Severity
 from dsmigrate.rules import rule
 
 
-@rule(RuleSet.MIGRATION, Severity.ACTION, generation=Generation.LEGACY)
+@rule(RuleSet.MIGRATION, Severity.ACTION, generation=Generation.LEGACY, needs=[connection_uses])
 def check(asset: Summary, estate: Estate) -> Iterator[Finding[None]]:
     for use, details, connection in connections_of(asset, estate):
         if not {"host", "port"}.isdisjoint(connection.missing) and lacks_host(connection.product, details):

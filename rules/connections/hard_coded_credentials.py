@@ -11,7 +11,7 @@ a NextGen connection asset cannot see.
 
 from collections.abc import Iterator
 
-from dsmigrate.analysis.connections import Located, connections_of
+from dsmigrate.analysis.connections import Located, connection_uses, connections_of
 from dsmigrate.analysis.estate import Estate
 from dsmigrate.analysis.summary import Summary
 from dsmigrate.model import CONNECTIONS, Finding, RuleSet
@@ -19,7 +19,7 @@ from dsmigrate.model.views.databases import Role
 from dsmigrate.rules import rule
 
 
-@rule(RuleSet.QUALITY, mettleci=["Hard-coded DB credentials"])
+@rule(RuleSet.QUALITY, mettleci=["Hard-coded DB credentials"], needs=[connection_uses])
 def check(asset: Summary, estate: Estate) -> Iterator[Finding[Located]]:
     for use, details, connection in connections_of(asset, estate) if asset.kind not in CONNECTIONS else ():
         if literals := tuple([d for d in details if d.role is not Role.OTHER and not d.value.references]):

@@ -13,7 +13,7 @@ connections has the split values.
 from collections.abc import Iterator
 
 from dsmigrate.analysis.addresses import oracle_endpoint
-from dsmigrate.analysis.connections import connections_of, resolve
+from dsmigrate.analysis.connections import connection_uses, connections_of, resolve
 from dsmigrate.analysis.estate import Estate
 from dsmigrate.analysis.summary import Summary
 from dsmigrate.model import Finding, Generation, RuleSet, Scope, Severity
@@ -24,7 +24,7 @@ _ROLES = {Generation.LEGACY: (Role.SERVER, Role.HOST, Role.DATABASE), Generation
 """On NextGen the server is the connection's own field for a connect string."""
 
 
-@rule(RuleSet.MIGRATION, Severity.ACTION)
+@rule(RuleSet.MIGRATION, Severity.ACTION, needs=[connection_uses])
 def check(asset: Summary, estate: Estate) -> Iterator[Finding[None]]:
     for use, details, connection in connections_of(asset, estate):
         roles = _ROLES[asset.generation]

@@ -26,7 +26,7 @@ def clear_passwords(asset: Asset) -> Iterator[tuple[Element, str]]:
         yield from ((held.value.anchor, held.place) for held in secrets_of(asset) if held.in_clear)
 
 
-@rule(RuleSet.QUALITY, mettleci=["Unencrypted database passwords"])
+@rule(RuleSet.QUALITY, mettleci=["Unencrypted database passwords"], needs=[clear_passwords, connection_uses])
 def check(asset: Summary, estate: Estate) -> Iterator[Finding[None]]:
     for at, place in clear_passwords.of(asset):
         yield Finding(at, f"{place} holds a password in clear", key=place)

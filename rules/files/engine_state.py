@@ -22,8 +22,8 @@ from dsmigrate.analysis.files import file_uses
 from dsmigrate.analysis.memo import remembered
 from dsmigrate.analysis.path_text import file_name, identity
 from dsmigrate.analysis.resolution import resolver_of
-from dsmigrate.analysis.summary import Summary
-from dsmigrate.model import REFERENCE, Finding, RuleSet, Scope, Severity, Unchecked
+from dsmigrate.analysis.summary import Summary, summarised
+from dsmigrate.model import REFERENCE, Finding, Job, RuleSet, Scope, Severity, Unchecked
 from dsmigrate.rules import rule
 
 _SETS = (Storage.DATA_SET, Storage.FILE_SET)
@@ -37,10 +37,15 @@ class Created(NamedTuple):
     """Of files whose directory is not known."""
 
 
-@rule(RuleSet.MIGRATION, Severity.ACTION)
+@summarised(Job)
+def kept_files(job: Job) -> list[FileUse]:
+    return [use for use in file_uses(job) if use.storage in _KEPT]
+
+
+@rule(RuleSet.MIGRATION, Severity.ACTION, needs=[kept_files])
 def check(asset: Summary, estate: Estate) -> Iterator[Finding[None] | Unchecked]:
-    for use in file_uses.of(asset):
-        if use.storage not in _KEPT or use.access is Access.WRITE:
+    for use in kept_files.of(asset):
+        if use.access is Access.WRITE:
             continue
         if use.storage is Storage.KEY_FILE:
             yield _finding(use, use.path, f"continues from the surrogate key file {use.path}")
@@ -91,8 +96,8 @@ def _has_stem(name: str) -> bool:
 @remembered
 def _created(estate: Estate) -> Created:
     created = Created(set(), set(), set())
-    for asset in estate.assets:
-        for use in file_uses.of(asset):
+    for asset in estate.having(kept_files):
+        for use in kept_files.of(asset):
             if use.storage in _SETS and use.access is Access.WRITE:
                 paths, unresolved = resolver_of(estate).expand(asset, use.path)
                 for path in (*paths, use.path) if unresolved else paths:

@@ -29,10 +29,19 @@ from dsmigrate.rules import rule
 _HASHED = Storage.HASHED_FILE
 
 
-@rule(RuleSet.MIGRATION, Severity.BLOCKER, generation=Generation.LEGACY)
+@summarised(Job)
+def hashed_uses(job: Job) -> list[FileUse]:
+    return [use for use in file_uses(job) if use.storage is _HASHED]
+
+
+@summarised(Job)
+def unnamed_hashed_files(job: Job) -> Iterator[Element]:
+    return (stage.anchor for stage in job.stages_of(HashedFile) if not stage.files)
+
+
+@rule(RuleSet.MIGRATION, Severity.BLOCKER, generation=Generation.LEGACY, needs=[hashed_uses, unnamed_hashed_files])
 def check(asset: Summary, estate: Estate) -> Iterator[Finding[None]]:
-    uses = _hashed_uses(asset)
-    for use in _first_uses(uses) if uses else ():
+    for use in _first_uses(hashed_uses.of(asset)):
         stage, name = use.at.owner.stage, file_name(use.path)
         message = f"{stage} uses the hashed file {use.path}, {_grade(use, asset, estate)}"
         yield Finding(use.at, message, cause=f"hashed file {name}", key=name)
@@ -55,14 +64,10 @@ def _grade(use: FileUse, asset: Summary, estate: Estate) -> str:
     if count:
         other = min(next(name for name in jobs if name != asset.base_id) for jobs in sharing if len(jobs) > 1)
         return f"shared with {other.rpartition('/')[2]}" + (f" and {count - 1} more" if count > 1 else "")
-    accesses = {other.access for other in _hashed_uses(asset) if other.path == use.path}
+    accesses = {other.access for other in hashed_uses.of(asset) if other.path == use.path}
     if Access.READ not in accesses:
         return "which no job in the input reads"
     return "private to this job" if len(accesses) > 1 else "which no job in the input writes"
-
-
-def _hashed_uses(asset: Summary) -> list[FileUse]:
-    return [use for use in file_uses.of(asset) if use.storage is _HASHED]
 
 
 def _keys(use: FileUse, asset: Summary, estate: Estate) -> list[tuple[str, str]]:
@@ -74,16 +79,11 @@ def _keys(use: FileUse, asset: Summary, estate: Estate) -> list[tuple[str, str]]
 @remembered
 def _users(estate: Estate) -> dict[tuple[str, str], dict[str, None]]:
     users: dict[tuple[str, str], dict[str, None]] = {}
-    for asset in estate.assets:
-        for use in _hashed_uses(asset):
+    for asset in estate.having(hashed_uses):
+        for use in hashed_uses.of(asset):
             for key in _keys(use, asset, estate):
                 users.setdefault(key, {})[asset.base_id] = None
     return users
-
-
-@summarised(Job)
-def unnamed_hashed_files(job: Job) -> Iterator[Element]:
-    return (stage.anchor for stage in job.stages_of(HashedFile) if not stage.files)
 
 
 @summarised(Job, Engine.SERVER)

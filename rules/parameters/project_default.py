@@ -10,21 +10,28 @@ Give the project's `DSParams` file among the inputs, and load it with `cpdctl ds
 the step. Enter by hand what the file lacks, and every `APT_` variable, which that command leaves out.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from dsmigrate.analysis.calls import Target
 from dsmigrate.analysis.estate import Estate
 from dsmigrate.analysis.resolution import DEFERRED
-from dsmigrate.analysis.summary import Summary
-from dsmigrate.model import Finding, Generation, RuleSet, Scope, Severity, Value
+from dsmigrate.analysis.summary import Summary, summarised
+from dsmigrate.model import Asset, Finding, Generation, ParameterSet, RuleSet, Scope, Severity, Value
 from dsmigrate.rules import rule
 
 
-@rule(RuleSet.MIGRATION, Severity.ACTION)
-def check(asset: Summary, estate: Estate) -> Iterator[Finding[None]]:
+@summarised(Asset)
+def deferred_values(asset: Asset) -> Iterable[Value]:
+    """The first of each name."""
     values = [parameter.default_value for parameter in asset.parameters if parameter.default.strip() in DEFERRED]
-    values += [value for values in asset.value_sets for value in values.values if value.text.strip() in DEFERRED]
-    for value in {value.name: value for value in reversed(values)}.values():
+    if isinstance(asset, ParameterSet):
+        values += [value for values in asset.value_sets for value in values.values if value.text.strip() in DEFERRED]
+    return {value.name: value for value in reversed(values)}.values() if values else ()
+
+
+@rule(RuleSet.MIGRATION, Severity.ACTION, needs=[deferred_values])
+def check(asset: Summary, estate: Estate) -> Iterator[Finding[None]]:
+    for value in deferred_values.of(asset):
         if outlook := _outlook(value, asset, estate):
             message = f"{value.name} defaults to {value.text.strip()}; {outlook}"
             yield Finding(value, message, scope=Scope.ESTATE, cause="project defaults")

@@ -29,13 +29,22 @@ def activities_named(job: Job) -> set[str]:
     return qualifiers & ({"vars"} if job.kind is Kind.PIPELINE else {stage.name for stage in job.stages})
 
 
-@rule(RuleSet.MIGRATION, Severity.ACTION, engines=tuple(Engine))
+@summarised(Job)
+def open_references(job: Job) -> list[ParameterUse]:
+    """Those that name no plain parameter of the job."""
+    if not (uses := parameter_uses(job)):
+        return []
+    declared = {parameter.name for parameter in job.parameters if "." not in parameter.name} | _FROM_THE_PROJECT
+    return [
+        use for use in uses if use.name not in declared and use.syntax is Syntax.HASHES and not _is_sed_pattern(use)
+    ]
+
+
+@rule(RuleSet.MIGRATION, Severity.ACTION, engines=tuple(Engine), needs=[open_references])
 def check(asset: Summary, estate: Estate) -> Iterator[Finding[None]]:
     places: dict[str, list[Value]] = {}
-    declared = {parameter.name for parameter in asset.parameters if "." not in parameter.name} | _FROM_THE_PROJECT
-    for use in parameter_uses.of(asset):
-        if use.name not in declared and use.syntax is Syntax.HASHES and not _is_sed_pattern(use):
-            places.setdefault(use.name, []).append(use.at)
+    for name, at, _ in open_references.of(asset):
+        places.setdefault(name, []).append(at)
     for name, values in places.items():
         if fault := _fault(name, asset, estate):
             first = min(values, key=lambda value: (value.owner.stage or "", value.owner.link or "", value.name))

@@ -34,7 +34,7 @@ def unnamed_parameters(job: Job) -> list[str]:
     return [name for name in unused if name not in mentioned]
 
 
-@rule(RuleSet.QUALITY)
+@rule(RuleSet.QUALITY, needs=[unnamed_parameters])
 def check(asset: Summary, estate: Estate) -> Iterator[Finding[None]]:
     if names := unnamed_parameters.of(asset):
         looked_up = _words_in_routines(asset, estate)

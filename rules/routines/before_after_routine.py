@@ -23,7 +23,7 @@ SHELLS = frozenset({"ExecSH", "ExecSHSilent", "ExecDOS", "ExecDOSSilent"})
 ENGINE_SHELLS = frozenset({"ExecTCL", "ExecTCLSilent"})
 
 
-@rule(RuleSet.MIGRATION, Severity.BLOCKER)
+@rule(RuleSet.MIGRATION, Severity.BLOCKER, needs=[routine_calls])
 def check(asset: Summary, estate: Estate) -> Iterator[Finding[None]]:
     for call in routine_calls.of(asset):
         if call.site in (Site.BEFORE, Site.AFTER):

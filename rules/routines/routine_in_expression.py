@@ -20,7 +20,7 @@ from dsmigrate.model.views.activities import expression_label
 from dsmigrate.rules import rule
 
 
-@rule(RuleSet.MIGRATION, Severity.BLOCKER, kinds=SEQUENCES)
+@rule(RuleSet.MIGRATION, Severity.BLOCKER, kinds=SEQUENCES, needs=[routine_calls])
 def check(asset: Summary, estate: Estate) -> Iterator[Finding[None]]:
     calls = {(call.at.address, call.name): call for call in routine_calls.of(asset) if call.site is Site.EXPRESSION}
     for call in calls.values():

@@ -25,6 +25,7 @@ from dsmigrate.rules import rule
     Severity.BLOCKER,
     kinds=SEQUENCES,
     mettleci=["Orchestration pipeline contains unmigrated job routine"],
+    needs=[routine_calls],
 )
 def check(asset: Summary, estate: Estate) -> Iterator[Finding[None]]:
     verb = "is the importer's placeholder for" if asset.kind is Kind.PIPELINE else "calls"

@@ -18,7 +18,7 @@ from dsmigrate.model import Finding, Generation, RuleSet, Severity
 from dsmigrate.rules import rule
 
 
-@rule(RuleSet.MIGRATION, Severity.ACTION, generation=Generation.LEGACY)
+@rule(RuleSet.MIGRATION, Severity.ACTION, generation=Generation.LEGACY, needs=[custom_operator, foreign_stages])
 def check(asset: Summary, estate: Estate) -> Iterator[Finding[None]]:
     for operator in custom_operator.of(asset):
         message = f"{asset.name} is a custom stage type; its operator {operator} must exist on the new engine"

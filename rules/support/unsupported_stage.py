@@ -22,7 +22,7 @@ from dsmigrate.rules import rule
 BASIC_TRANSFORMER = "PxSVTransformer"
 
 
-@rule(RuleSet.MIGRATION, Severity.BLOCKER, generation=Generation.LEGACY)
+@rule(RuleSet.MIGRATION, Severity.BLOCKER, generation=Generation.LEGACY, needs=[foreign_stages])
 def check(asset: Summary, estate: Estate) -> Iterator[Finding[None]]:
     for stage in foreign_stages.of(asset):
         known = stage.facts
