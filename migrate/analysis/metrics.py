@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from hashlib import blake2b
 from typing import NamedTuple
 
+from dsmigrate.analysis.routine_calls import basic_code
 from dsmigrate.analysis.summary import summarised
 from dsmigrate.model import Job, Link, Stage
 
@@ -35,7 +36,7 @@ class Size(NamedTuple):
 @summarised(Job)
 def sizes(job: Job) -> Iterator[Size]:
     columns = sum([len(link.columns) for link in job.links])
-    code_lines = len(job.job_control.text.splitlines()) if job.job_control else 0
+    code_lines = len(code.text.splitlines()) if (code := basic_code(job)) else 0
     yield Size(len(job.stages), len(job.links), columns, len(job.expressions), code_lines)
 
 
@@ -74,9 +75,9 @@ def _stage_digest(stage: Stage) -> bytes:
     texts = [stage.type]
     for properties in stage.all_properties:
         if table := properties.texts:
-            keys = sorted(table)
-            texts += keys
-            texts += map(table.__getitem__, keys)
+            for key in sorted(table):
+                texts.append(key)
+                texts.append(table[key])
     for argument in stage.arguments:
         texts += argument.name, argument.text
     for variable in stage.variables:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from dsmigrate.analysis.expressions import expressions_of
 from dsmigrate.analysis.property_texts import property_texts
+from dsmigrate.analysis.routine_calls import basic_code
 from dsmigrate.analysis.summary import summarised
 from dsmigrate.model import Job, Kind, Value
 
@@ -22,6 +23,9 @@ class Syntax(StrEnum):
     """The name occurs in job control code, in osh, or in an expression that does not parse. It cannot be rewritten."""
 
 
+_HASHES, _EXPRESSION, _PIPELINE = Syntax.HASHES, Syntax.EXPRESSION, Kind.PIPELINE  # A member is slow to look up.
+
+
 class ParameterUse(NamedTuple):
     name: str
     """`name`, `$NAME` or `Set.name`."""
@@ -33,16 +37,18 @@ class ParameterUse(NamedTuple):
 def parameter_uses(job: Job) -> Iterator[ParameterUse]:
     for value in job.parameterised:
         for name in dict.fromkeys(value.references):
-            yield ParameterUse(name, value, Syntax.HASHES)
+            yield ParameterUse(name, value, _HASHES)
     if not job.parameters:
         return
     declared = {parameter.name for parameter in job.parameters}
     expressions = expressions_of(job)
     for value, expression in expressions.parsed:
-        if expression.names:
-            for name in {parameter_name(node.name, job.kind): None for node in expression.names}:
-                if name.partition(".")[0] in declared:
-                    yield ParameterUse(name, value, Syntax.EXPRESSION)
+        seen = set()
+        for node in expression.names:
+            name = parameter_name(node.name, job.kind)
+            if name.partition(".")[0] in declared and name not in seen:
+                seen.add(name)
+                yield ParameterUse(name, value, _EXPRESSION)
     for at, pattern in _opaque_texts(job):
         names = (name for name in dict.fromkeys(pattern.findall(at.text)) if name.partition(".")[0] in declared)
         yield from (ParameterUse(name, at, Syntax.OPAQUE) for name in names)
@@ -52,7 +58,7 @@ def _opaque_texts(job: Job) -> Iterator[tuple[Value, re.Pattern[str]]]:
     for item in expressions_of(job).unchecked:
         if isinstance(item.at, Value):
             yield item.at, _WORD
-    if code := job.job_control:
+    if code := basic_code(job):
         yield code, _WORD
     if "[&" in "".join(property_texts(job)):
         yield from ((value, _OSH_REFERENCE) for value in job.properties_containing("[&"))
@@ -60,6 +66,6 @@ def _opaque_texts(job: Job) -> Iterator[tuple[Value, re.Pattern[str]]]:
 
 def parameter_name(written: str, kind: Kind) -> str:
     """A name in an expression, as the parameter that it would mean."""
-    if kind is Kind.PIPELINE:
+    if kind is _PIPELINE:
         return written.removeprefix("params.").removeprefix("param_sets.")
     return written.strip("#")

@@ -73,18 +73,18 @@ def _gives_secret(expression: Secret) -> bool:
 
 def _other_secrets(asset: Asset) -> Iterator[tuple[Value, str]]:
     for parameter in asset.parameters:
-        if isinstance(parameter.default, Secret):
+        if type(parameter.default) is Secret:
             yield parameter.default_value, f"the default of {parameter.name}"
     for value_set in asset.value_sets if isinstance(asset, ParameterSet) else ():
         secrets = (value for value in value_set.values if isinstance(value.text, Secret))
         yield from ((value, f"{value.name} in value set {value_set.name}") for value in secrets)
     for name, text in (("description", asset.description), ("long_description", asset.long_description)):
-        if isinstance(text, Secret):
+        if type(text) is Secret:
             yield Value(asset.owner, asset.line, name, text, (name,)), f"the description of {asset.name}"
     if isinstance(asset, Job):
         for value in (*asset.expressions, *[argument for stage in asset.stages for argument in stage.arguments]):
-            if isinstance(value.text, Secret) and _gives_secret(value.text):
+            if type(value.text) is Secret and _gives_secret(value.text):
                 yield value, _place(value, asset)
         for note in asset.annotations:
-            if isinstance(note.text, Secret):
+            if type(note.text) is Secret:
                 yield note.value, "an annotation"

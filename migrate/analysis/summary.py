@@ -1,7 +1,8 @@
 """What is kept of an asset once it has been checked. Checks across assets, fixers and the plan see only this."""
 
+import copyreg
 from collections.abc import Callable, Iterable
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic, TypeVar, get_args
 
 from attrs import field, frozen
 
@@ -18,7 +19,8 @@ from dsmigrate.model import (
     ValueSet,
     asset_id,
 )
-from dsmigrate.model.assets import parameter_named
+from dsmigrate.model.assets import parameters_by_name
+from dsmigrate.model.caching import cached_property
 
 Item = TypeVar("Item")
 
@@ -49,7 +51,11 @@ class Summary(Element):
         return asset_id(self.project, self.kind, self.name)
 
     def parameter(self, name: str) -> Parameter | None:
-        return parameter_named(name, self.parameters)
+        return self._parameters_by_name.get(name) if self.parameters else None
+
+    @cached_property
+    def _parameters_by_name(self) -> dict[str, Parameter]:
+        return parameters_by_name(self.parameters)
 
 
 class Part(Generic[Item]):
@@ -64,15 +70,12 @@ class Part(Generic[Item]):
         self.engine = engine
         self.is_detail = is_detail
 
-    def applies_to(self, asset: Asset) -> bool:
-        return isinstance(asset, self.asset_type) and (
-            self.engine is None or (isinstance(asset, Job) and asset.engine is self.engine)
-        )
-
     def __call__(self, asset: Asset) -> tuple[Item, ...]:
-        items: tuple[Item, ...] | None = asset.__dict__.get(self.name)
+        memory = asset.__dict__
+        items: tuple[Item, ...] | None = memory.get(self.name)
         if items is None:
-            items = asset.__dict__[self.name] = tuple(self.gather(asset)) if self.applies_to(asset) else ()
+            applies = isinstance(asset, self.asset_type) and (self.engine is None or self.engine is _engine_of(asset))
+            items = memory[self.name] = (*self.gather(asset),) if applies else ()
         return items
 
     def of(self, summary: Summary) -> tuple[Item, ...]:
@@ -95,9 +98,21 @@ def summarised(
     def register(gather: Callable[[Gathered], Iterable[Item]]) -> Part[Item]:
         part = Part(gather, asset_type, engine, detail)
         PARTS[part.name] = part
+        for item_type in get_args(gather.__annotations__.get("return")):
+            if hasattr(item_type, "_fields"):
+                copyreg.pickle(item_type, _by_position)
         return part
 
     return register
+
+
+def _by_position(item: tuple[Any, ...]) -> tuple[type, tuple[Any, ...]]:
+    """Pickles a named tuple with less ado than the default way."""
+    return type(item), item[:]
+
+
+def _engine_of(asset: Asset) -> Engine | None:
+    return asset.engine if isinstance(asset, Job) else None
 
 
 def summarise(asset: Asset, parts: dict[str, tuple[Any, ...]]) -> Summary:
@@ -112,7 +127,7 @@ def summarise(asset: Asset, parts: dict[str, tuple[Any, ...]]) -> Summary:
         description=asset.description,
         generation=asset.generation,
         version=asset.version,
-        engine=asset.engine if isinstance(asset, Job) else None,
+        engine=_engine_of(asset),
         parameters=asset.parameters,
         value_sets=asset.value_sets if isinstance(asset, ParameterSet) else (),
         gaps=asset.gaps,

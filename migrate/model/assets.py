@@ -21,11 +21,9 @@ def asset_id(project: str, kind: Kind, name: str) -> str:
     return f"{project}/{kind}/{name}"
 
 
-def parameter_named(name: str, parameters: tuple[Parameter, ...]) -> Parameter | None:
-    for parameter in parameters:
-        if parameter.name == name:
-            return parameter
-    return None
+def parameters_by_name(parameters: tuple[Parameter, ...]) -> dict[str, Parameter]:
+    """The first of each name."""
+    return {parameter.name: parameter for parameter in reversed(parameters)}
 
 
 @frozen(slots=False, kw_only=True)
@@ -49,7 +47,11 @@ class Asset(Element):
         return asset_id(self.project, self.kind, self.name)
 
     def parameter(self, name: str) -> Parameter | None:
-        return parameter_named(name, self.parameters)
+        return self._parameters_by_name.get(name) if self.parameters else None
+
+    @cached_property
+    def _parameters_by_name(self) -> dict[str, Parameter]:
+        return parameters_by_name(self.parameters)
 
 
 @frozen

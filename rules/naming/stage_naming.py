@@ -36,17 +36,17 @@ class Options:
 
 @rule(RuleSet.STYLE, mettleci=["Stage naming"])
 def check(job: Job, options: Options) -> Iterator[Finding[None]]:
-    own = options.patterns
+    own, engine = options.patterns, job.engine
     for stage in job.stages:
-        mode = _mode(stage)
+        name, mode = stage.name, _mode(stage)
         pattern = own.get(f"{stage.type}:{mode}", own.get(stage.type)) if own else None
         if pattern is not None:
-            if not re.match(pattern, stage.name):
-                yield Finding(stage, f"{stage.name} does not match {pattern}")
-        elif prefix := _prefix(stage.type, job.engine, mode):
-            initial = stage.name[len(prefix) : len(prefix) + 1]
-            if not (stage.name.startswith(prefix) and (initial.isupper() or initial.isdigit())):
-                yield Finding(stage, f"{stage.name} does not start with {prefix} and a capital or digit")
+            if not re.match(pattern, name):
+                yield Finding(stage, f"{name} does not match {pattern}")
+        elif prefix := _prefix(stage.type, engine, mode):
+            initial = name[len(prefix) : len(prefix) + 1] if name.startswith(prefix) else ""
+            if not (initial.isupper() or initial.isdigit()):
+                yield Finding(stage, f"{name} does not start with {prefix} and a capital or digit")
 
 
 def _mode(stage: Stage) -> str:

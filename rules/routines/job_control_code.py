@@ -11,7 +11,7 @@ Bash nodes with `cpdctl dsjob` for the rest.
 
 from collections.abc import Iterator
 
-from dsmigrate.analysis.routine_calls import Site, job_runs, program_of, routine_calls
+from dsmigrate.analysis.routine_calls import Site, basic_code, job_runs, program_of, routine_calls
 from dsmigrate.language.basic import ParseError
 from dsmigrate.language.basic.statements import Comment, flatten
 from dsmigrate.model import Finding, Job, RuleSet, Severity, Unchecked
@@ -20,7 +20,7 @@ from dsmigrate.rules import rule
 
 @rule(RuleSet.MIGRATION, Severity.ACTION)
 def check(job: Job) -> Iterator[Finding[None] | Unchecked]:
-    if not (code := job.job_control):
+    if not (code := basic_code(job)):
         return
     if isinstance(program := program_of(job), ParseError):
         yield Finding(code, f"{job.name} has job control code", unverified=True)

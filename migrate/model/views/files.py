@@ -40,11 +40,11 @@ class FileStage(RecordStage):
     @cached_property
     def files(self) -> list[NamedFile]:
         """A file that the stage names once for several links is listed once."""
-        files = [
-            NamedFile(value, end.link, end.is_written, end.is_written and self._keeps_contents(end.properties))
-            for end in self.ends
-            for value in self._paths(end, end.properties) or self._paths(end, self.properties)
-        ]
+        files = []
+        for end in self.ends:
+            link, properties, is_written = end
+            for value in self._paths(end, properties) or self._paths(end, self.properties):
+                files.append(NamedFile(value, link, is_written, is_written and self._keeps_contents(properties)))
         return list({file.value.address: file for file in files}.values()) if len(self.ends) > 1 else files
 
     def _paths(self, end: End, properties: Properties) -> list[Value]:
