@@ -4,12 +4,18 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from itertools import count
 
-from dsmigrate.analysis.calls import Target
 from dsmigrate.analysis.connections import SET_PREFIX
 from dsmigrate.analysis.estate import Estate
 from dsmigrate.analysis.memo import remembered
 from dsmigrate.analysis.summary import Summary
-from dsmigrate.fixers.parameter_sets import FOR_CONNECTIONS, declare, is_made, meaning, sets_environment
+from dsmigrate.fixers.parameter_sets import (
+    FOR_CONNECTIONS,
+    declare,
+    is_made,
+    meaning,
+    names_in_the_way,
+    sets_environment,
+)
 from dsmigrate.model import Edit, Parameter, ProvideParameterSet
 
 
@@ -20,15 +26,10 @@ class ConnectionSets:
         self._members: dict[tuple[str, str], dict[str, Parameter]] = defaultdict(dict)
         self._placed: dict[tuple[object, ...], str] = {}
         self._numbers: dict[tuple[str, str], count[int]] = defaultdict(lambda: count(2))
-        self._taken: set[tuple[str, str]] = set()
+        self._taken = {(asset.project, name) for asset, name in names_in_the_way(estate)}
         for asset in estate.assets:
             if asset.name.lower().startswith(SET_PREFIX):
                 self._note(asset)
-            for parameter in asset.parameters:  # A second set would hide one that the input lacks.
-                if parameter.name.lower().startswith(SET_PREFIX) and not (
-                    parameter.is_set and estate.find(asset, Target.PARAMETER_SET, parameter.name)
-                ):
-                    self._taken.add((asset.project, parameter.name.lower()))
 
     def _note(self, asset: Summary) -> None:
         """A job that joins a set must not come to connect elsewhere, by a value set or by another design of it."""

@@ -23,7 +23,7 @@ from dsmigrate.analysis.moves import case_clash, destination
 from dsmigrate.analysis.path_text import is_absolute, is_windows, normalise, split_fixed
 from dsmigrate.analysis.summary import Summary
 from dsmigrate.fixers import fixer
-from dsmigrate.fixers.parameter_sets import FOR_PATHS, declare, has_sets
+from dsmigrate.fixers.parameter_sets import FOR_PATHS, PATHS_SET, declare, has_sets, names_in_the_way
 from dsmigrate.model import (
     CONTAINERS,
     REFERENCE,
@@ -44,7 +44,6 @@ from dsmigrate.model.secrets import Secret
 from dsmigrate.model.views.assemblies import is_in_assembly
 from dsmigrate.rules.files import hard_coded_path
 
-SET_NAME = "MigrationPaths"
 _LONGEST_STEM = 40
 _SPELT_EXACTLY = re.compile(r"/[a-z][a-z0-9]*(?:/[a-z0-9]+)*")
 _MARKED = re.compile(r"#[\w.$]+#")
@@ -79,7 +78,7 @@ def fix(finding: Finding[Value], asset: Summary, estate: Estate) -> Fix | Declin
         doubt = "the path is relative to the old project's directory"
     elif "\\" in path and not is_windows(path):
         doubt = "its backslashes are taken for separators"
-    edits.append(SetText(asset.id, value.address, "/".join([f"#{reference}#", rest.replace("\\", "/")])))
+    edits.append(SetText(asset.id, value.address, f"#{reference}#/" + rest.replace("\\", "/")))
     description = f"Take the directory {directory} from {reference}"
     return Fix(f"{description}; {doubt}", edits, Safety.UNSAFE) if doubt else Fix(description, edits, Safety.SAFE)
 
@@ -155,20 +154,13 @@ def _code(directory: str) -> str:
 
 @remembered
 def _set_name(estate: Estate) -> str:
-    """A set that a job names and the input lacks is avoided too: a second of its name would hide it in the import."""
-    taken, stem = set(), SET_NAME.lower()
+    taken, stem = {name for _, name in names_in_the_way(estate)}, PATHS_SET.lower()
     for asset in estate.assets:
         if asset.name.lower().startswith(stem) and not (
             asset.kind is Kind.PARAMETER_SET and asset.description == FOR_PATHS
         ):
             taken.add(asset.name.lower())
-        for parameter in asset.parameters:
-            name = parameter.name
-            if name.lower().startswith(stem) and not (
-                parameter.is_set and estate.find(asset, Target.PARAMETER_SET, name)
-            ):
-                taken.add(name.lower())
-    return _free(SET_NAME, taken)
+    return _free(PATHS_SET, taken)
 
 
 def _free(name: str, taken: Container[str]) -> str:

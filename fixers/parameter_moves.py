@@ -80,7 +80,7 @@ class Mover:
         destinations: dict[str, Destination] = {}
         for _, details, connection in sorted(connections_of(asset, self.estate), key=lambda used: used.connection.name):
             for detail in details:
-                for name in detail.value.references:
+                for name in detail.references:
                     if not is_set_member(asset, name) and (not self.secrets_only or is_secret(asset, detail, name)):
                         destinations.setdefault(name, Destination(connection.name, name))
         return destinations

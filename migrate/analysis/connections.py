@@ -2,8 +2,8 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
-from functools import lru_cache
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import lru_cache, partial
 from hashlib import blake2b
 from operator import attrgetter
 from typing import NamedTuple
@@ -12,7 +12,7 @@ from dsmigrate.analysis.addresses import oracle_endpoint, url_endpoint
 from dsmigrate.analysis.calls import Target
 from dsmigrate.analysis.estate import Estate
 from dsmigrate.analysis.memo import remembered
-from dsmigrate.analysis.resolution import AT_RUN_TIME, Resolved, resolver_of
+from dsmigrate.analysis.resolution import AT_RUN_TIME, Resolved, names_in, resolver_of
 from dsmigrate.analysis.summary import Summary, summarised
 from dsmigrate.model import CONNECTIONS, REFERENCE, Asset, DataConnection, Element, Job, Kind, Value
 from dsmigrate.model.secrets import MASK, conceal, is_secret_name, mask
@@ -45,6 +45,10 @@ class ResolvedDetail(NamedTuple):
     texts: tuple[str, ...]
     """What it can come to, the default first. A password is always masked."""
     unresolved: tuple[str, ...]
+
+    @property
+    def references(self) -> tuple[str, ...]:
+        return names_in(self.value.text)
 
     @property
     def key(self) -> str:
@@ -103,10 +107,13 @@ def resolve(estate: Estate, asset: Summary, text: str) -> Resolved:
     return Resolved(tuple(texts), tuple(dict.fromkeys(REFERENCE.findall(" ".join(texts)))))
 
 
-def _resolved(estate: Estate, asset: Summary, detail: Detail) -> ResolvedDetail:
-    role, value = detail
-    texts, unresolved = resolve(estate, asset, value.text) if "#" in value.text else ((value.text,), ())
-    return ResolvedDetail(role, value, _shown(role, texts), unresolved)
+def _resolved(estate: Estate, asset: Summary, details: Iterable[Detail]) -> tuple[ResolvedDetail, ...]:
+    expand = partial(resolve, estate) if asset.kind in CONNECTIONS else resolver_of(estate).expand
+    found = []
+    for role, value in details:
+        texts, unresolved = expand(asset, value.text) if "#" in value.text else ((value.text,), ())
+        found.append(ResolvedDetail(role, value, _shown(role, texts), unresolved))
+    return tuple(found)
 
 
 @lru_cache(maxsize=1024)
@@ -281,7 +288,7 @@ def _index(estate: Estate) -> _Index:
     for asset in estate.having(connection_uses):
         for use in connection_uses.of(asset):
             if use.details or asset.kind in CONNECTIONS:
-                details = tuple([_resolved(estate, asset, detail) for detail in use.details])
+                details = _resolved(estate, asset, use.details)
                 groups.setdefault(_identity(asset, use, details), []).append((asset, use, details))
             else:
                 naming.append((asset, use))

@@ -42,7 +42,7 @@ class Place(StrEnum):
     """The path stands in a DSParams file, and `at` is the default that defers to it."""
 
 
-_PARAMETERS = (Place.PARAMETER, Place.PROJECT_DEFAULT)
+PARAMETER_PLACES = (Place.PARAMETER, Place.PROJECT_DEFAULT)
 
 
 class WrittenPath(NamedTuple):
@@ -176,12 +176,14 @@ def _project_paths(estate: Estate) -> dict[str, list[str]]:
 
 def old_paths(asset: Summary, estate: Estate) -> list[WrittenPath]:
     """The paths of the old engine that stand in an asset, or in the project defaults that it takes."""
-    is_old = relocation_of(estate).is_old
     written = written_paths.of(asset) + (tuple(_deferred_paths(asset, estate)) if estate.environment else ())
+    if not written:
+        return []
+    is_old = relocation_of(estate).is_old
     return [
         found
         for found in written
-        if is_old(found.path) and not (found.place in _PARAMETERS and _is_only_appended(found.at, asset, estate))
+        if is_old(found.path) and not (found.place in PARAMETER_PLACES and _is_only_appended(found.at, asset, estate))
     ]
 
 

@@ -89,7 +89,7 @@ class Resolver:
         """Substitute each `#name#` in a property."""
         if "#" not in text:
             return Resolved((text,), ())
-        return _filled(text, *map(self._texts, repeat(asset), _names(text)))
+        return _filled(text, *map(self._texts, repeat(asset), names_in(text)))
 
     def evaluate(self, sequence: Summary, expression: str) -> Resolved:
         """Follow a sequence's expression through literals, concatenation, conditions, parameters and variables."""
@@ -122,30 +122,32 @@ class Resolver:
         self._known_texts[key] = texts  # While there is none, the search may still be under way.
         return texts or (f"#{name}#",)
 
-    def _find(self, asset: Summary, name: str) -> Iterator[Candidate]:
+    def _find(self, asset: Summary, name: str) -> list[Candidate]:
         group, dot, member = name.partition(".")
+        found: list[Candidate] = []
         if dot and (declared := asset.parameter(group)) and declared.is_set:
             for parameter_set in self.estate.find(asset, Target.PARAMETER_SET, group):
-                yield from self.candidates(parameter_set, member)
+                found += self.candidates(parameter_set, member)
         elif parameter := asset.parameter(name):
-            yield from self._stated(parameter.default_value, "default", asset)
+            found += self._stated(Candidate(parameter.default, "default", parameter, asset))
             for value_set in asset.value_sets:
                 for value in value_set.values:
                     if value.name == name:
-                        yield from self._stated(value, f"value set {value_set.name}", asset)
+                        found += self._stated(Candidate(value.text, f"value set {value_set.name}", value, asset))
         elif dot:
-            yield from self._variable(asset, name)
+            found += self._variable(asset, name)
         elif name.startswith("$"):
-            yield from self._project_default(name)
+            found += self._project_default(name)
         if passed := self._arguments.get((asset.id, name)):
-            yield from self._passed(passed)
+            found += self._passed(passed)
+        return found
 
-    def _stated(self, value: Value, origin: str, asset: Summary) -> list[Candidate]:
-        if value.text == AS_PREDEFINED:  # A set's own name stands for the value set that a run chooses.
-            return [Candidate("", origin, value, asset)]
-        if value.text.strip() not in DEFERRED:
-            return [Candidate(value.text, origin, value, asset)]
-        return list(self._project_default(value.name)) or [Candidate("", origin, value, asset)]
+    def _stated(self, written: Candidate) -> list[Candidate]:
+        if written.text == AS_PREDEFINED:  # A set's own name stands for the value set that a run chooses.
+            return [Candidate("", *written[1:])]
+        if written.text.strip() not in DEFERRED:
+            return [written]
+        return list(self._project_default(written.at.name)) or [Candidate("", *written[1:])]
 
     def _project_default(self, name: str) -> Iterator[Candidate]:
         for variable in self.estate.environment.get(name, ()):
@@ -189,7 +191,8 @@ def _arguments_given(estate: Estate) -> dict[tuple[str, str], list[tuple[Summary
 
 
 @lru_cache(maxsize=1024)
-def _names(text: str) -> tuple[str, ...]:
+def names_in(text: str) -> tuple[str, ...]:
+    """As `Value.references`, for a text that is asked about several times."""
     return tuple(REFERENCE.findall(text))
 
 

@@ -22,7 +22,7 @@ from dsmigrate.plan.readiness import inherit, own_readiness
 _ORDER = attrgetter("rule", "fingerprint", "message")
 _RULE, _FINGERPRINT, _CAUSE = attrgetter("rule"), attrgetter("fingerprint"), attrgetter("cause")
 _GRADE = ReportedFinding._fields.index("fix")
-"""Where `fix`, `fix_note` and `fix_applies` stand in a finding."""
+"""Where `fix`, `fix_note`, `fix_applies`, `waiver` and `in_baseline` start in a finding."""
 _WINDOWS_PATH = re.compile(r" (?:[A-Za-z]:[/\\]|\\\\|//)")
 
 
@@ -71,7 +71,7 @@ def conclude(survey: Survey[Scanned], checker: Checker) -> Conclusion:
         sort = summary.kind, summary.engine, summary.generation, *summary.parts
         if (rules := rules_by_sort.get(sort)) is None:
             rules = rules_by_sort[sort] = _rules_for(summary, checker)
-        base_id = summary.base_id
+        base_id = summary.base_id if "~" in summary.id else summary.id
         run_rules(rules, (summary, estate), summary, base_id, outcome)
         _identify(outcome, summary, is_variant=summary.id != base_id)
         waivers.apply(outcome, summary)
@@ -155,8 +155,8 @@ class _Grader:
                 outcome.fail(f"{rule.name} (fixer)", summary, summary.id, error)
                 continue
             safety, note = (offer.safety, offer.description) if isinstance(offer, Fix) else (None, offer.reason)
-            fields = [*finding]
-            fields[_GRADE : _GRADE + 3] = safety, self._notes.setdefault(note, note), safety in rule.grades_applied
+            note = self._notes.setdefault(note, note)
+            fields = finding[:_GRADE] + (safety, note, safety in rule.grades_applied, None, False)  # noqa: RUF005
             findings[position] = tuple.__new__(ReportedFinding, fields)  # In a third of the time of `_replace`.
             if is_detailed and isinstance(offer, Fix):
                 self.proposals.append(Proposal(findings[position], offer))

@@ -68,17 +68,15 @@ class AssessedAsset:
     """The id of the asset that it uses and that makes it less ready than it is itself."""
     id: str = field(init=False)
     kind: Kind = field(init=False)
+    size: Size = field(init=False)
 
     def __attrs_post_init__(self) -> None:
         self.id, self.kind, self.readiness = self.summary.id, self.summary.kind, self.own_readiness
+        self.size = found[0] if (found := sizes.of(self.summary)) else Size()
 
     @property
     def name(self) -> str:
         return self.summary.name
-
-    @property
-    def size(self) -> Size:
-        return found[0] if (found := sizes.of(self.summary)) else Size()
 
 
 @define(slots=False, repr=False)

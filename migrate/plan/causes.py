@@ -7,13 +7,13 @@ from functools import reduce
 from operator import attrgetter, or_
 from typing import NamedTuple
 
-from dsmigrate.model import JOBS, ReportedFinding, Scope
+from dsmigrate.model import JOBS, Scope
 from dsmigrate.model.findings import SEVERITY_RANK
 from dsmigrate.plan.assessment import Assessment
 from dsmigrate.plan.dependencies import users_by_id
-from dsmigrate.plan.effort import Task, added, cause_of
+from dsmigrate.plan.effort import Task, added
 from dsmigrate.plan.ordering import in_order
-from dsmigrate.plan.readiness import in_doubt, obstacles_of
+from dsmigrate.plan.readiness import Obstacle, in_doubt, obstacles_of
 from dsmigrate.plan.records import Cause
 from dsmigrate.plan.titles import cause_title
 
@@ -37,12 +37,14 @@ def gravity(cause: Cause) -> tuple[int, bool]:
 
 
 def causes_of(assessment: Assessment, tasks: Iterable[Task]) -> Causes:
-    findings: dict[str, list[ReportedFinding]] = defaultdict(list)
-    for finding in obstacles_of(assessment):
-        findings[cause_of(finding)].append(finding)
-    if not findings:
+    obstacles: dict[str, list[Obstacle]] = defaultdict(list)
+    assets: dict[str, set[str]] = defaultdict(set)
+    for obstacle, having in obstacles_of(assessment).items():
+        name = obstacle.cause or obstacle.rule
+        obstacles[name].append(obstacle)
+        assets[name] |= having
+    if not obstacles:
         return Causes([], {})
-    assets = {name: {finding.asset for finding in own} for name, own in findings.items()}
     held = _jobs_held(assessment, assets | {_DOUBT: in_doubt(assessment)})
     still_held = held.pop(_DOUBT)
     order = list(_ranked(held, still_held))
@@ -52,8 +54,8 @@ def causes_of(assessment: Assessment, tasks: Iterable[Task]) -> Causes:
         hours[task.cause].append(task.hours)
     causes = []
     for name in reversed(order):
-        own = findings[name]
-        rules, severities, scopes = map(set, zip(*set(map(_NATURE, own)), strict=True))
+        own = obstacles[name]
+        rules, severities, scopes = map(set, zip(*map(_NATURE, own), strict=True))
         is_setup = scopes == {Scope.ESTATE}
         causes.append(
             Cause(

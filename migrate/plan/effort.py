@@ -4,10 +4,9 @@ from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from math import fsum
-from operator import attrgetter
 from typing import NamedTuple
 
-from dsmigrate.model import JOBS, Kind, ReportedFinding, Scope, Severity
+from dsmigrate.model import JOBS, Kind, Safety, Scope, Severity
 from dsmigrate.plan.assessment import Assessment
 from dsmigrate.plan.assumptions import Assumptions
 from dsmigrate.plan.records import Band, Effort, Hours
@@ -15,7 +14,7 @@ from dsmigrate.plan.records import Band, Effort, Hours
 PARTS = TESTING, REBUILDING, REPAIRS, SETUP, REVIEW = "testing", "rebuilding", "repairs", "setup", "review"
 NO_HOURS = Hours(0, 0)
 _FREE = NO_HOURS, REPAIRS
-_GRADE = attrgetter("severity", "scope", "fix", "fix_applies")
+_Grade = tuple[Severity, Scope, Safety | None, bool]
 _BANDS = tuple(Band)
 _REBUILT = (Kind.SERVER_JOB, Kind.MAINFRAME_JOB)
 _REBUILD_RULE = "unsupported-job-type"
@@ -36,10 +35,6 @@ class Task(NamedTuple):
 
 def band_of(points: int, assumptions: Assumptions) -> Band:
     return _BANDS[bisect_right(assumptions.band_points, points)]
-
-
-def cause_of(finding: ReportedFinding) -> str:
-    return finding.cause or finding.rule
 
 
 def added(hours: Iterable[Hours]) -> Hours:
@@ -77,25 +72,28 @@ def _finding_tasks(assessment: Assessment) -> Iterator[Task]:
             (Severity.REVIEW, weights.review_hours, REVIEW),
         ]
     }
-    shared = defaultdict(list)
+    shared: dict[str, tuple[set[_Grade], dict[str, None]]] = defaultdict(lambda: (set(), {}))
     advice, estate = Severity.ADVICE, Scope.ESTATE
     for asset in assessment.assets:
         for finding in asset.migration_findings:
             if finding.waiver or finding.severity is advice:
                 continue
             if finding.cause or finding.scope is estate:
-                shared[cause_of(finding)].append(finding)
+                grades, assets = shared[finding.cause or finding.rule]
+                grades.add((finding.severity, finding.scope, finding.fix, finding.fix_applies))
+                if not finding.fix_applies:
+                    assets[asset.id] = None
                 continue
             hours, part = prices[finding.severity, finding.scope]
             part = REBUILDING if finding.rule == _REBUILD_RULE else part
             left = NO_HOURS if finding.fix_applies else hours
             yield Task(part, [finding.asset], left, hours, NO_HOURS if finding.fix else hours, finding.rule)
-    for cause, findings in shared.items():
-        grades = [(prices[grade[:2]], *grade[2:]) for grade in set(map(_GRADE, findings))]
-        by_hand, _ = max([price for price, _, _ in grades])
-        left, part = max([price for price, _, applies in grades if not applies], default=_FREE)
-        least, _ = max([price for price, fix, _ in grades if not fix], default=_FREE)
-        yield Task(part, list({f.asset: None for f in findings if not f.fix_applies}), left, by_hand, least, cause)
+    for cause, (grades, assets) in shared.items():
+        priced = [(prices[severity, scope], fix, applies) for severity, scope, fix, applies in grades]
+        by_hand, _ = max([price for price, _, _ in priced])
+        left, part = max([price for price, _, applies in priced if not applies], default=_FREE)
+        least, _ = max([price for price, fix, _ in priced if not fix], default=_FREE)
+        yield Task(part, list(assets), left, by_hand, least, cause)
 
 
 def effort_of(tasks: Sequence[Task]) -> Effort:

@@ -1,20 +1,19 @@
 """How ready an asset is: by its own findings, and then by what it uses."""
 
-from collections import Counter, deque
+from collections import Counter, defaultdict, deque
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import product
-from operator import attrgetter
+from typing import NamedTuple
 
 from dsmigrate.analysis.estate import Estate
 from dsmigrate.analysis.memo import remembered
-from dsmigrate.model import Kind, Readiness, ReportedFinding, RuleSet, Scope, Severity
+from dsmigrate.model import Kind, Readiness, ReportedFinding, RuleSet, Safety, Scope, Severity
 from dsmigrate.model.findings import READINESS_RANK
 from dsmigrate.plan.assessment import AssessedAsset, Assessment
 from dsmigrate.plan.dependencies import users_by_id
 from dsmigrate.plan.records import Counts
 
 _IN_THE_WAY = frozenset({Severity.BLOCKER, Severity.ACTION})
-_OBSTACLE = attrgetter("asset", "severity", "scope", "fix")
 
 
 def _state(severity: Severity, scope: Scope, fix_applies: bool) -> Readiness:
@@ -40,15 +39,25 @@ def own_readiness(findings: Iterable[ReportedFinding], is_known: bool) -> Readin
     return _BY_RANK[least]
 
 
+class Obstacle(NamedTuple):
+    """What the findings that keep assets from being ready, and that `fix` leaves, can have in common."""
+
+    rule: str
+    cause: str
+    severity: Severity
+    scope: Scope
+    fix: Safety | None
+
+
 @remembered
-def obstacles_of(assessment: Assessment) -> list[ReportedFinding]:
-    """The findings that keep assets from being ready, and that `fix` leaves."""
-    return [
-        finding
-        for asset in assessment.assets
-        for finding in asset.migration_findings
-        if finding.severity in _IN_THE_WAY and not (finding.fix_applies or finding.waiver)
-    ]
+def obstacles_of(assessment: Assessment) -> dict[Obstacle, set[str]]:
+    """Each with the assets that have it."""
+    assets = defaultdict(set)
+    for asset in assessment.assets:
+        for f in asset.migration_findings:
+            if f.severity in _IN_THE_WAY and not (f.fix_applies or f.waiver):
+                assets[f.rule, f.cause, f.severity, f.scope, f.fix].add(asset.id)
+    return {Obstacle(*key): found for key, found in assets.items()}
 
 
 def inherit(assets: Sequence[AssessedAsset], estate: Estate) -> None:
@@ -108,11 +117,10 @@ def forecasts(assessment: Assessment) -> tuple[dict[str, Readiness], dict[str, R
     """The readiness of every asset after `fix`, and after every fix that is offered."""
     fixed = dict.fromkeys(assessment.estate.by_id, _READY) | dict.fromkeys(in_doubt(assessment), _UNKNOWN)
     all_fixed = fixed.copy()
-    for asset, severity, scope, fix in set(map(_OBSTACLE, obstacles_of(assessment))):
-        rank = _RANKS[severity, scope, False]
-        fixed[asset] = min(fixed[asset], rank)
-        if not fix:
-            all_fixed[asset] = min(all_fixed[asset], rank)
+    for obstacle, assets in obstacles_of(assessment).items():
+        rank = _RANKS[obstacle.severity, obstacle.scope, False]
+        for ranks in (fixed,) if obstacle.fix else (fixed, all_fixed):
+            ranks.update({asset: rank for asset in assets if ranks[asset] > rank})
     return _inherited(fixed, assessment.estate), _inherited(all_fixed, assessment.estate)
 
 

@@ -1,7 +1,6 @@
 """The counts that every output shows, made once so that they agree."""
 
-from collections import Counter
-from itertools import groupby
+from collections import Counter, defaultdict
 from operator import attrgetter
 from typing import NamedTuple
 
@@ -52,19 +51,21 @@ class Totals(NamedTuple):
 @remembered
 def totals_of(assessment: Assessment) -> Totals:
     findings = assessment.findings
-    groups = Counter(map(attrgetter("rule", "severity", "fix", "waiver"), findings))
-    runs = groupby(findings, attrgetter("rule", "asset", "waiver"))
-    assets_by_rule = Counter([rule for (rule, _, waiver), _ in runs if not waiver])
-    by_rule: dict[str, Counter[Severity | Safety | None]] = {}
-    for (rule, severity, fix, waiver), count in groups.items():
-        if not waiver:
-            by_rule.setdefault(rule, Counter()).update({severity: count, fix: count})
+    groups = defaultdict(list)
+    for finding in findings:  # Once only: there can be millions.
+        if not finding.waiver:
+            groups[finding.rule, finding.severity, finding.fix].append(finding.asset)
+    by_rule: dict[str, Counter[Severity | Safety | None]] = defaultdict(Counter)
+    assets_by_rule: dict[str, set[str]] = defaultdict(set)
+    for (rule, severity, fix), found_in in groups.items():
+        by_rule[rule].update({severity: len(found_in), fix: len(found_in)})
+        assets_by_rule[rule].update(found_in)
     rules = [
         RuleTotal(
             rule,
             next(severity for severity in Severity if counts[severity]),
             sum(counts[severity] for severity in Severity),
-            assets_by_rule[rule],
+            len(assets_by_rule[rule]),
             counts[Safety.SAFE],
             counts[Safety.UNSAFE],
         )
@@ -72,9 +73,13 @@ def totals_of(assessment: Assessment) -> Totals:
     ]
     standing = sum(total.findings for total in rules)
     files = Counter(file.status for file in assessment.files)
-    kinds = Counter(asset.kind for asset in assessment.assets)
-    jobs = Counter(asset.readiness for asset in assessment.assets if asset.kind in JOBS)
-    assets = Counter(asset.readiness for asset in assessment.assets)
+    kinds: Counter[Kind] = Counter()
+    jobs: Counter[Readiness] = Counter()
+    assets: Counter[Readiness] = Counter()
+    for (kind, readiness), count in Counter(map(attrgetter("kind", "readiness"), assessment.assets)).items():
+        kinds[kind] += count
+        assets[readiness] += count
+        jobs[readiness] += count if kind in JOBS else 0
     return Totals(
         {status: files[status] for status in FileStatus},
         len(assessment.assets),

@@ -50,7 +50,7 @@ class Options:
 )
 def check(asset: Summary, estate: Estate, options: Options) -> Iterator[Finding[Located]]:
     for located in connections_of(asset, estate):
-        details = [detail for detail in located.details if detail.value.references]
+        details = [detail for detail in located.details if detail.references]
         if asset.kind in CONNECTIONS:  # Each of its fields is filled in by itself.
             yield from (_finding(asset, detail.value, located, [detail]) for detail in details)
         # A flow's own connection sees the flow's parameters.
@@ -61,17 +61,19 @@ def check(asset: Summary, estate: Estate, options: Options) -> Iterator[Finding[
 def _is_still_fixed(asset: Summary, detail: ResolvedDetail, estate: Estate) -> bool:
     if detail.unresolved or len(detail.texts) > 1 or AT_RUN_TIME in "".join(detail.texts):
         return False
-    for name in detail.value.references:
+    for name in detail.references:
         group, _, member = name.partition(".")
+        if not is_set_member(asset, name):
+            return False
         found = [design.parameter(member) for design in estate.find(asset, Target.PARAMETER_SET, group)]
-        if not (found and is_set_member(asset, name) and all(known and known.help == FROM_STAGE for known in found)):
+        if not (found and all(known and known.help == FROM_STAGE for known in found)):
             return False
     return True
 
 
 def _finding(asset: Summary, at: Element, located: Located, details: Sequence[ResolvedDetail]) -> Finding[Located]:
     severity, scope = Severity.ACTION, Scope.ASSET
-    if not all(is_set_member(asset, name) for detail in details for name in detail.value.references):
+    if not all(is_set_member(asset, name) for detail in details for name in detail.references):
         what = "parameters that a connection asset cannot see"
     elif any(f"#{name}#" != AT_RUN_TIME for detail in details for name in detail.unresolved):
         what, scope = "set members that lack a value", Scope.ESTATE
@@ -84,7 +86,7 @@ def _finding(asset: Summary, at: Element, located: Located, details: Sequence[Re
 
 def _described(detail: ResolvedDetail) -> str:
     written = detail.value.text.strip()
-    if detail.unresolved and set(detail.unresolved).intersection(detail.value.references):
+    if detail.unresolved and set(detail.unresolved).intersection(detail.references):
         return f"{written} (no value)"
     shown = [text.replace(AT_RUN_TIME, "(set at run time)") for text in detail.texts[:MAX_VALUES_SHOWN]]
     return f"{written} = {' or '.join(shown)}{' or more' if detail.texts[MAX_VALUES_SHOWN:] else ''}"

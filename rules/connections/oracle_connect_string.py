@@ -15,6 +15,7 @@ from collections.abc import Iterator
 from dsmigrate.analysis.addresses import oracle_endpoint
 from dsmigrate.analysis.connections import connection_uses, connections_of, resolve
 from dsmigrate.analysis.estate import Estate
+from dsmigrate.analysis.resolution import names_in
 from dsmigrate.analysis.summary import Summary
 from dsmigrate.model import Finding, Generation, RuleSet, Scope, Severity
 from dsmigrate.model.views.databases import Role
@@ -27,13 +28,12 @@ _ROLES = {Generation.LEGACY: (Role.SERVER, Role.HOST, Role.DATABASE), Generation
 @rule(RuleSet.MIGRATION, Severity.ACTION, needs=[connection_uses])
 def check(asset: Summary, estate: Estate) -> Iterator[Finding[None]]:
     for use, details, connection in connections_of(asset, estate):
-        roles = _ROLES[asset.generation]
         for role, value, texts, _ in details if connection.product == "oracle" else ():
-            if role not in roles:
+            if role not in _ROLES[asset.generation]:
                 continue
             # A literal server is split by the importer, but nothing splits what already stands in the host field.
             suspects = [(value.name, texts)] if role is Role.HOST else []
-            suspects[:0] = [(name, resolve(estate, asset, f"#{name}#").texts) for name in value.references]
+            suspects[:0] = [(name, resolve(estate, asset, f"#{name}#").texts) for name in names_in(value.text)]
             found = ((name, end) for name, values in suspects for text in values if (end := oracle_endpoint(text)))
             if first := next(found, None):
                 name, (host, port, service) = first

@@ -13,15 +13,19 @@ mounted in the same place.
 
 from collections.abc import Iterator
 from functools import lru_cache
+from operator import attrgetter
 from sys import intern
 from typing import NamedTuple
 
 from dsmigrate.analysis.estate import Estate
 from dsmigrate.analysis.path_text import identity, is_absolute, is_windows, root_of
-from dsmigrate.analysis.paths import Place, WrittenPath, old_paths, written_paths
+from dsmigrate.analysis.paths import PARAMETER_PLACES, Place, WrittenPath, old_paths, written_paths
 from dsmigrate.analysis.summary import Summary
 from dsmigrate.model import Address, Finding, RuleSet, Scope, Severity, Value
 from dsmigrate.rules import rule
+
+_PATH = attrgetter("path")
+_ESTATE = Scope.ESTATE
 
 
 class Subject(NamedTuple):
@@ -36,15 +40,16 @@ def check(asset: Summary, estate: Estate) -> Iterator[Finding[Subject]]:
     for found in old_paths(asset, estate):
         by_value.setdefault(found.at.address, []).append(found)
     for address, written in by_value.items():
-        paths, keys = tuple([found.path for found in written]), set()
+        paths, keys = tuple(map(_PATH, written)), set()
+        value_set = address[1] if address[0] == "value_sets" else None
         for found in written:
             at, path, place = found
             key, cause, where = _root(path)
             if key not in keys:
                 keys.add(key)
-                key = f"{address[1]} {key}" if address[0] == "value_sets" else key
-                message = f"{_holder(at, place)} names {path}, {where}"
-                yield Finding(at, message, Subject(found, paths), None, Scope.ESTATE, cause, key)
+                key = key if value_set is None else f"{value_set} {key}"
+                message = f"{_holder(at, place, value_set)} names {path}, {where}"
+                yield Finding(at, message, Subject(found, paths), None, _ESTATE, cause, key)
     for found in written_paths.of(asset):
         if "\\" in found.path and not is_absolute(found.path):
             message = f"{found.at.owner.stage} has a backslash in {found.path}, which is no separator on Linux"
@@ -60,11 +65,9 @@ def _root(path: str) -> tuple[str, str, str]:
     return identity(root), intern(f"directory {root}"), where
 
 
-def _holder(at: Value, place: Place) -> str:
+def _holder(at: Value, place: Place, value_set: str | None) -> str:
+    if place not in PARAMETER_PLACES:
+        return at.owner.stage or "the job's subroutine"
     if place is Place.PROJECT_DEFAULT:
         return f"the project default of {at.name}"
-    if place is not Place.PARAMETER:
-        return at.owner.stage or "the job's subroutine"
-    return (
-        f"{at.name} in the value set {at.address[1]}" if at.address[0] == "value_sets" else f"the default of {at.name}"
-    )
+    return f"the default of {at.name}" if value_set is None else f"{at.name} in the value set {value_set}"
