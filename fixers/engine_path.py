@@ -7,6 +7,7 @@ files is still a step in the runbook.
 """
 
 import re
+from functools import lru_cache
 
 from dsmigrate.analysis.estate import Estate
 from dsmigrate.analysis.moves import Move, destination, forward_slashes
@@ -34,7 +35,7 @@ def fix(finding: Finding[Subject], asset: Summary, estate: Estate) -> Fix | Decl
     if not (new_path := destination(path, estate)):
         if estate.paths and relocation_of(estate).move(path):
             return Declined("[paths] maps it into a directory that is itself mapped")
-        return Declined(f"[paths] does not say where {root_of(path)} will be")
+        return _unmapped(root_of(path))
     if place is Place.PROJECT_DEFAULT:
         return Declined(f"the value comes from DSParams: change it to {new_path} in the new project's defaults")
     if place is not Place.FILE and not set(_NEEDS_QUOTING.findall(new_path)) <= set(path):
@@ -58,6 +59,11 @@ def fix(finding: Finding[Subject], asset: Summary, estate: Estate) -> Fix | Decl
     if move.doubts:
         return Fix(f"{description}; {min(move.doubts)}", edits, Safety.UNSAFE)
     return Fix(description, edits, Safety.SAFE)
+
+
+@lru_cache(maxsize=256)
+def _unmapped(root: str) -> Declined:
+    return Declined(f"[paths] does not say where {root} will be")
 
 
 def _rewritten(at: Value, written: tuple[str, ...], estate: Estate) -> str | None:

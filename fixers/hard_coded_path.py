@@ -90,9 +90,8 @@ def _own_parameter(directory: str, job: Summary) -> tuple[str, list[Edit], str]:
 
 def _set_member(directory: str, job: Summary, estate: Estate) -> tuple[str, list[Edit], str]:
     sets, key = _sets(estate), (job.project, job.generation)
-    if key not in sets:
-        sets[key] = _PathSet(job, estate)
-    paths = sets[key]
+    if (paths := sets.get(key)) is None:
+        paths = sets[key] = _PathSet(job, estate)
     member = paths.member(directory)
     reference = f"{paths.name}.{member.name}"
     edits: list[Edit] = [ProvideParameterSet(job.id, paths.name, (member,), FOR_PATHS), *declare(job, paths.name)]

@@ -65,13 +65,11 @@ class Estate:
 
     def find(self, user: Summary, target: Target, name: str) -> list[Summary]:
         """Every design that `user` may mean by a name. A call never leaves its project, if both have a known one."""
-        if name not in self._by_name:
-            return []
         key = name, target, user.project, user.generation
         if (found := self._found.get(key)) is None:
             found = self._found[key] = [
                 asset
-                for asset in self._by_name[name]
+                for asset in self._by_name.get(name, ())
                 if asset.kind in TARGET_KINDS[target]
                 and asset.generation is user.generation
                 and (asset.project == user.project or not asset.project or not user.project)

@@ -212,7 +212,7 @@ def _is_only_appended(value: Value, asset: Summary, estate: Estate) -> bool:
 
 
 def starts_path(use: ParameterUse) -> bool:
-    if use.syntax is not Syntax.HASHES:
+    if use.syntax is not Syntax.HASHES or use.at.text.startswith(f"#{use.name}#"):
         return True
     return any(not before or before[-1] in " \t\n\"'=@<>(,;" for before in use.at.text.split(f"#{use.name}#")[:-1])
 

@@ -93,7 +93,7 @@ def conclude(survey: Survey[Scanned], checker: Checker) -> Conclusion:
             findings[:] = [f._replace(cause=spellings[f.cause]) if f.cause in spellings else f for f in findings]
     assessment.findings = list(chain.from_iterable(listed))
     assessment.unused_waivers = waivers.unused()
-    inherit(assessment.assets, estate)
+    inherit(assessment)
     return Conclusion(assessment, grader.proposals, occurrences)
 
 

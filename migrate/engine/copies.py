@@ -32,8 +32,8 @@ def distinct_designs(survey: Survey[Scanned], workers: int | None) -> dict[str, 
     pieces = [survey.pieces[number] for number in repeated]
     digests = dict(zip(repeated, run_all(one_by_one(_digests), pieces, sizes_of(pieces), workers), strict=True))
     designs: dict[str, list[Occurrence]] = {}
-    for base_id, copies in sorted(by_name.items()):
-        if len(copies) == 1:
+    for base_id in sorted(by_name):
+        if len(copies := by_name[base_id]) == 1:
             designs[base_id] = copies
             continue
         by_design = defaultdict(list)

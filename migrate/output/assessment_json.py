@@ -33,17 +33,16 @@ def write(assessment: Assessment, out: IO[bytes]) -> None:
 
 
 def _asset(asset: AssessedAsset, estate: Estate) -> Row:
-    summary = asset.summary
+    summary, owner = asset.summary, asset.summary.owner
     return {
         "id": summary.id,
         "name": summary.name,
         "kind": summary.kind,
         "project": summary.project,
         "folder": summary.folder,
-        "file": summary.owner.file,
-        "locations": [
-            {"file": file, "member": member, "line": line} for file, member, line in estate.locations(summary)
-        ],
+        "file": owner.file,
+        "locations": estate.copies.get(summary.id)
+        or [{"file": owner.file, "member": owner.member, "line": summary.line}],
         "readiness": asset.readiness,
         "held_back_by": asset.held_back_by,
         "unchecked": asset.unchecked,

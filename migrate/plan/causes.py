@@ -12,8 +12,9 @@ from dsmigrate.model.findings import SEVERITY_RANK
 from dsmigrate.plan.assessment import Assessment
 from dsmigrate.plan.dependencies import users_by_id
 from dsmigrate.plan.effort import Task, added
+from dsmigrate.plan.groups import Group
 from dsmigrate.plan.ordering import in_order
-from dsmigrate.plan.readiness import Obstacle, in_doubt, obstacles_of
+from dsmigrate.plan.readiness import in_doubt, obstacles_of
 from dsmigrate.plan.records import Cause
 from dsmigrate.plan.titles import cause_title
 
@@ -37,12 +38,12 @@ def gravity(cause: Cause) -> tuple[int, bool]:
 
 
 def causes_of(assessment: Assessment, tasks: Iterable[Task]) -> Causes:
-    obstacles: dict[str, list[Obstacle]] = defaultdict(list)
+    obstacles: dict[str, list[Group]] = defaultdict(list)
     assets: dict[str, set[str]] = defaultdict(set)
-    for obstacle, having in obstacles_of(assessment).items():
+    for obstacle in obstacles_of(assessment):
         name = obstacle.cause or obstacle.rule
         obstacles[name].append(obstacle)
-        assets[name] |= having
+        assets[name].update(obstacle.assets)
     if not obstacles:
         return Causes([], {})
     held = _jobs_held(assessment, assets | {_DOUBT: in_doubt(assessment)})

@@ -3,18 +3,20 @@
 from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain
 from math import fsum
+from operator import attrgetter
 from typing import NamedTuple
 
-from dsmigrate.model import JOBS, Kind, Safety, Scope, Severity
+from dsmigrate.model import JOBS, Kind, Scope, Severity
 from dsmigrate.plan.assessment import Assessment
 from dsmigrate.plan.assumptions import Assumptions
+from dsmigrate.plan.groups import groups_of
 from dsmigrate.plan.records import Band, Effort, Hours
 
 PARTS = TESTING, REBUILDING, REPAIRS, SETUP, REVIEW = "testing", "rebuilding", "repairs", "setup", "review"
 NO_HOURS = Hours(0, 0)
 _FREE = NO_HOURS, REPAIRS
-_Grade = tuple[Severity, Scope, Safety | None, bool]
 _BANDS = tuple(Band)
 _REBUILT = (Kind.SERVER_JOB, Kind.MAINFRAME_JOB)
 _REBUILD_RULE = "unsupported-job-type"
@@ -72,28 +74,26 @@ def _finding_tasks(assessment: Assessment) -> Iterator[Task]:
             (Severity.REVIEW, weights.review_hours, REVIEW),
         ]
     }
-    shared: dict[str, tuple[set[_Grade], dict[str, None]]] = defaultdict(lambda: (set(), {}))
-    advice, estate = Severity.ADVICE, Scope.ESTATE
-    for asset in assessment.assets:
-        for finding in asset.migration_findings:
-            if finding.waiver or finding.severity is advice:
-                continue
-            if finding.cause or finding.scope is estate:
-                grades, assets = shared[finding.cause or finding.rule]
-                grades.add((finding.severity, finding.scope, finding.fix, finding.fix_applies))
-                if not finding.fix_applies:
-                    assets[asset.id] = None
-                continue
-            hours, part = prices[finding.severity, finding.scope]
-            part = REBUILDING if finding.rule == _REBUILD_RULE else part
-            left = NO_HOURS if finding.fix_applies else hours
-            yield Task(part, [finding.asset], left, hours, NO_HOURS if finding.fix else hours, finding.rule)
-    for cause, (grades, assets) in shared.items():
-        priced = [(prices[severity, scope], fix, applies) for severity, scope, fix, applies in grades]
-        by_hand, _ = max([price for price, _, _ in priced])
-        left, part = max([price for price, _, applies in priced if not applies], default=_FREE)
-        least, _ = max([price for price, fix, _ in priced if not fix], default=_FREE)
-        yield Task(part, list(assets), left, by_hand, least, cause)
+    shared, single = defaultdict(list), []
+    for group in groups_of(assessment):
+        if group.severity is Severity.ADVICE:
+            continue
+        if group.cause or group.scope is Scope.ESTATE:
+            shared[group.cause or group.rule].append(group)
+        else:
+            single.append(group)
+    for rule, _, severity, scope, fix, fix_applies, assets in sorted(single, key=attrgetter("rule")):
+        hours, part = prices[severity, scope]
+        part = REBUILDING if rule == _REBUILD_RULE else part
+        left, least = NO_HOURS if fix_applies else hours, NO_HOURS if fix else hours
+        yield from [Task(part, [asset], left, hours, least, rule) for asset in assets]
+    for cause, groups in shared.items():
+        priced = [(prices[group.severity, group.scope], group) for group in groups]
+        by_hand, _ = max([price for price, _ in priced])
+        left, part = max([price for price, group in priced if not group.fix_applies], default=_FREE)
+        least, _ = max([price for price, group in priced if not group.fix], default=_FREE)
+        remaining = chain.from_iterable([group.assets for group in groups if not group.fix_applies])
+        yield Task(part, list(dict.fromkeys(remaining)), left, by_hand, least, cause)
 
 
 def effort_of(tasks: Sequence[Task]) -> Effort:

@@ -1,16 +1,16 @@
 """How ready an asset is: by its own findings, and then by what it uses."""
 
-from collections import Counter, defaultdict, deque
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections import Counter, deque
+from collections.abc import Iterable, Iterator, Mapping
 from itertools import product
-from typing import NamedTuple
 
 from dsmigrate.analysis.estate import Estate
 from dsmigrate.analysis.memo import remembered
-from dsmigrate.model import Kind, Readiness, ReportedFinding, RuleSet, Safety, Scope, Severity
+from dsmigrate.model import Kind, Readiness, ReportedFinding, RuleSet, Scope, Severity
 from dsmigrate.model.findings import READINESS_RANK
 from dsmigrate.plan.assessment import AssessedAsset, Assessment
 from dsmigrate.plan.dependencies import users_by_id
+from dsmigrate.plan.groups import Group, groups_of
 from dsmigrate.plan.records import Counts
 
 _IN_THE_WAY = frozenset({Severity.BLOCKER, Severity.ACTION})
@@ -39,43 +39,29 @@ def own_readiness(findings: Iterable[ReportedFinding], is_known: bool) -> Readin
     return _BY_RANK[least]
 
 
-class Obstacle(NamedTuple):
-    """What the findings that keep assets from being ready, and that `fix` leaves, can have in common."""
-
-    rule: str
-    cause: str
-    severity: Severity
-    scope: Scope
-    fix: Safety | None
+def obstacles_of(assessment: Assessment) -> list[Group]:
+    """The findings that keep assets from being ready, and that `fix` leaves."""
+    return [group for group in groups_of(assessment) if group.severity in _IN_THE_WAY and not group.fix_applies]
 
 
-@remembered
-def obstacles_of(assessment: Assessment) -> dict[Obstacle, set[str]]:
-    """Each with the assets that have it."""
-    assets = defaultdict(set)
-    for asset in assessment.assets:
-        for f in asset.migration_findings:
-            if f.severity in _IN_THE_WAY and not (f.fix_applies or f.waiver):
-                assets[f.rule, f.cause, f.severity, f.scope, f.fix].add(asset.id)
-    return {Obstacle(*key): found for key, found in assets.items()}
-
-
-def inherit(assets: Sequence[AssessedAsset], estate: Estate) -> None:
+def inherit(assessment: Assessment) -> None:
     """An asset is no readier than what it uses."""
-    by_id = {asset.id: asset for asset in assets}
-    for user, readiness, used in _held_back({asset.id: asset.own_readiness for asset in assets}, estate):
+    by_id = {asset.id: asset for asset in assessment.assets}
+    own = {asset.id: asset.own_readiness for asset in assessment.assets}
+    for user, readiness, used in _held_back(own, assessment.estate):
         by_id[user].readiness, by_id[user].held_back_by = readiness, used
-    _reflect_calls(assets)
+    _reflect_calls(by_id, groups_of(assessment))
 
 
-def _reflect_calls(assets: Sequence[AssessedAsset]) -> None:
+def _reflect_calls(assets: Mapping[str, AssessedAsset], groups: Iterable[Group]) -> None:
     """A routine's findings stand where it is called, yet it must not read as ready while they do."""
-    routines = {(a.summary.project, f"routine {a.name}"): a for a in assets if a.kind is Kind.ROUTINE}
+    kind = Kind.ROUTINE
+    routines = {(a.summary.project, f"routine {a.name}"): a for a in assets.values() if a.kind is kind}
     causes = {cause for _, cause in routines}
-    for caller in assets if routines else ():
-        for finding in caller.migration_findings:
-            if finding.cause in causes and (routine := routines.get((caller.summary.project, finding.cause))):
-                states = routine.readiness, own_readiness([finding], True)
+    for group in groups:
+        for caller in group.assets if group.cause in causes else ():
+            if routine := routines.get((assets[caller].summary.project, group.cause)):
+                states = routine.readiness, _state(group.severity, group.scope, group.fix_applies)
                 routine.readiness = min(states, key=READINESS_RANK.__getitem__)
 
 
@@ -117,10 +103,10 @@ def forecasts(assessment: Assessment) -> tuple[dict[str, Readiness], dict[str, R
     """The readiness of every asset after `fix`, and after every fix that is offered."""
     fixed = dict.fromkeys(assessment.estate.by_id, _READY) | dict.fromkeys(in_doubt(assessment), _UNKNOWN)
     all_fixed = fixed.copy()
-    for obstacle, assets in obstacles_of(assessment).items():
+    for obstacle in obstacles_of(assessment):
         rank = _RANKS[obstacle.severity, obstacle.scope, False]
         for ranks in (fixed,) if obstacle.fix else (fixed, all_fixed):
-            ranks.update({asset: rank for asset in assets if ranks[asset] > rank})
+            ranks.update({asset: rank for asset in obstacle.assets if ranks[asset] > rank})
     return _inherited(fixed, assessment.estate), _inherited(all_fixed, assessment.estate)
 
 

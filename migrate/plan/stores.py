@@ -1,6 +1,7 @@
 """The tables and files that each job reads and writes, with parameters resolved."""
 
 from collections.abc import Iterator, Mapping
+from functools import partial
 from itertools import product
 from typing import NamedTuple
 
@@ -31,12 +32,16 @@ class Node(NamedTuple):
     """If not, it is missing from the input, or has a name that is not fully known and so joins no two jobs."""
 
 
+_as_node = partial(tuple.__new__, Node)
+"""Twice as fast as calling the class."""
+
+
 def stores_of(estate: Estate) -> Iterator[tuple[str, Node, bool]]:
     """An asset's id, a table or file, and whether it reads that. A container's data counts as that of its jobs."""
     expand, read = resolver_of(estate).expand, Access.READ
 
     def texts(asset: Summary, written: str, given: Mapping[str, str]) -> tuple[str, ...]:
-        return expand(asset, _bound(written, given)).texts if "#" in written else (written,)
+        return expand(asset, _bound(written, given) if given else written).texts if "#" in written else (written,)
 
     for asset in estate.assets:
         if asset.kind in CONTAINERS and estate.users(asset):
@@ -84,13 +89,13 @@ def _file(path: str, storage: str, asset: Summary) -> Node:
     # A relative path starts at the project's directory.
     scope = asset.id if not is_known else "" if is_absolute(path) else asset.project or asset.id
     name = normalise(path) if path.strip() else "(no name)"
-    return Node(f"file:{scope}:{identity(path)}", storage, name, "", is_known)
+    return _as_node((f"file:{scope}:{identity(path)}", storage, name, "", is_known))
 
 
 def _table(table: str, database: str, asset: Summary) -> Node:
     is_known = _is_known(table) and MASK not in table and _is_known(database)
     key = table_key(table, database, "" if is_known else asset.id)
-    return Node(key, TABLE, table.strip() or "(SQL that could not be read)", database.strip(), is_known)
+    return _as_node((key, TABLE, table.strip() or "(SQL that could not be read)", database.strip(), is_known))
 
 
 def table_key(table: str, database: str, scope: str = "") -> str:

@@ -62,6 +62,6 @@ def _fault(name: str, asset: Summary, estate: Estate) -> str | None:
         is_macro = (known := function(name)) and known.kind is FunctionKind.MACRO
         is_known = is_macro or (dot and group in activities_named.of(asset))
         return None if is_known else f"{asset.name} has no {'parameter set' if dot else 'parameter'} {group}"
-    if dot and parameter.is_set and estate.lacks_member(asset, group, member):
-        return f"the set {group} has no member {member}"
-    return f"{group} is no parameter set" if dot and not parameter.is_set else None
+    if not parameter.is_set:
+        return f"{group} is no parameter set" if dot else None
+    return f"the set {group} has no member {member}" if dot and estate.lacks_member(asset, group, member) else None
