@@ -29,14 +29,13 @@ def unnamed_parameters(job: Job) -> list[str]:
         return []
     used = {use.name for use in parameter_uses(job)}
     unused = [p.name for p in job.parameters if not (p.name in used or p.is_set or p.is_environment_variable)]
-    text = _searched_text(job) if unused else ""
-    mentioned = set(_WORD.findall(text)) if any(name in text for name in unused) else ()
+    mentioned = set(_WORD.findall(_searched_text(job))) if unused else ()
     return [name for name in unused if name not in mentioned]
 
 
 @rule(RuleSet.QUALITY, needs=[unnamed_parameters])
 def check(asset: Summary, estate: Estate) -> Iterator[Finding[None]]:
-    if names := unnamed_parameters.of(asset):
+    if names := set(unnamed_parameters.of(asset)):
         looked_up = _words_in_routines(asset, estate)
         for parameter in asset.parameters:
             if parameter.name in names and parameter.name not in looked_up:
