@@ -8,6 +8,7 @@ import re
 from collections.abc import Callable, Sequence
 from functools import lru_cache
 from operator import itemgetter
+from sys import intern
 
 from attrs import frozen
 
@@ -19,7 +20,7 @@ DELIMITER = "=+=+=+="
 FOLD = "\0"
 """Stands for a line break within a folded value."""
 
-_DELIMITER = re.compile(r"=\+=\+=\+=(?<=([ \n]).{7})(\r?\n)")
+_DELIMITER = re.compile(r"=\+=\+=\+=(?<=([ \n]).{7})\r?\n")
 _GENERATED = (
     " OrchestrateCode ",
     *[
@@ -45,25 +46,35 @@ class Layout:
     """Those of `names`."""
     column_texts: _Pick
     column_codes: _Pick
+    table: int
+    """The place of a column's `TableDef`."""
 
 
 def fold(text: str) -> str:
     """Turn each multi-line value into a quoted one, with a `FOLD` for every line break that it took."""
-    first, *rest = _DELIMITER.split(text)
-    parts, opened = [first], None
-    for before, end, after in zip(rest[::3], rest[1::3], rest[2::3], strict=True):
-        if before == "\n" and opened:
-            body = "".join(parts[opened + 1 :])
-            if parts[opened - 1].endswith(_GENERATED):  # A third of an export, and the model leaves it out.
-                body = FOLD * body.count("\n")
-            else:
-                body = body.replace("\r\n", FOLD).replace("\n", FOLD).replace("\r", "\\(A)")
-            parts[opened:], opened = (f'"{FOLD}{body}"{end}', after), None
-            continue
-        if before == " " and not opened:
-            opened = len(parts)
-        parts += DELIMITER + end, after  # If it stays, it is reported when its line is parsed.
+    parts: list[str] = []
+    done = 0
+    while (opening := _delimiter(text, done, " ")) and (closing := _delimiter(text, opening[1], "\n")):
+        before, start, end = text[done : opening[0]], opening[1], closing[0]
+        if before.endswith(_GENERATED):  # A third of an export, and the model leaves it out.
+            body = FOLD * text.count("\n", start, end)
+        else:
+            body = text[start:end].replace("\r\n", FOLD).replace("\n", FOLD).replace("\r", "\\(A)")
+        parts += before, f'"{FOLD}{body}"'
+        done = end + len(DELIMITER)
+    parts.append(text[done:])  # A delimiter that stays is reported when its line is parsed.
     return "".join(parts)
+
+
+def _delimiter(text: str, position: int, after: str) -> tuple[int, int] | None:
+    """The span, with its line end, of the next delimiter that follows this character."""
+    while (plus := text.find("+", position)) > 0:  # One character is found many times faster than several.
+        if not (found := _DELIMITER.search(text, plus - 1)):
+            break
+        if found[1] == after:
+            return found.span()
+        position = found.end()
+    return None
 
 
 def count_lines(text: str) -> int:
@@ -91,11 +102,11 @@ def parse_fields(text: str) -> tuple[Fields, str, int]:
 
 
 def decoded(values: Sequence[str]) -> list[str]:
-    return [_decoded(value) if "\\" in value or FOLD in value else value for value in values]
+    return [decoded_value(value) if "\\" in value or FOLD in value else value for value in values]
 
 
 @lru_cache(maxsize=256)
-def _decoded(value: str) -> str:
+def decoded_value(value: str) -> str:
     """Cached, as the columns of a link name one table."""
     return unescape_dsx(value[1:-1].replace(FOLD, "\n") if FOLD in value else value)
 
@@ -113,14 +124,15 @@ def _layout(layout: str) -> Layout | None:
         if not (field := _LINE.fullmatch(line)):
             return None
         if field[1]:
-            places[field[1]] = part
+            places[intern(field[1])] = part
         part += 2 * line.count('"')
     names = [name for name in places if name not in UNREAD_FIELDS]
     # With fewer than two places, `itemgetter` would give no tuple.
-    picks = [
+    values, texts, codes = [
         itemgetter(*[places.get(name, 0) for name in each]) for each in ([*names, "", ""], COLUMN_TEXTS, COLUMN_CODES)
     ]
-    return Layout(part, len(lines) - 1, next(reversed(places), ""), names, *picks)
+    table = places.get("TableDef", 0)
+    return Layout(part, len(lines) - 1, next(reversed(places), ""), names, values, texts, codes, table)
 
 
 def _fault(text: str) -> ReadError:

@@ -2,9 +2,18 @@
 
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from functools import lru_cache, partial
 
-from dsmigrate.formats.dsx.fields import FOLD, count_lines, decoded, line_of_field, parse_fields, split_fields
+from dsmigrate.formats.dsx.fields import (
+    FOLD,
+    count_lines,
+    decoded,
+    decoded_value,
+    line_of_field,
+    parse_fields,
+    split_fields,
+)
 from dsmigrate.formats.legacy.records import ColumnRow, Fields, Item, Record, SharedItems
 from dsmigrate.model import ReadError
 
@@ -12,7 +21,8 @@ _BEGIN_ITEM = "BEGIN DSSUBRECORD"
 _BEGIN_RECORD = re.compile(r"BEGIN DSRECORD\r?\n")
 _END_RECORD = re.compile(r"END DSRECORD\r?\n")
 _NEXT_ITEM = re.compile(rf"END DSSUBRECORD\r?\n[ \t]*+{_BEGIN_ITEM}")
-_END_OF_COLLECTION = re.compile(rf"END DSSUBRECORD\r?\n(?![ \t]*+{_BEGIN_ITEM})")
+_END_OF_PART = re.compile(rf"END DS(?:SUBRECORD\r?\n(?![ \t]*+{_BEGIN_ITEM})|(R)ECORD\r?\n[ \t]*+BEGIN DSRECORD\r?\n)")
+"""The end of a collection or, with its group, of a record that another follows."""
 _START_OF_COLLECTION = re.compile(rf"{_BEGIN_ITEM}(?=\r?\n)")
 _OBJECT_CODE = re.compile(r"^[ \t]*BEGIN (DS\w+)\r?\n.*?(?:^[ \t]*(END) \1\r?\n|\Z)", re.MULTILINE | re.DOTALL)
 _LONGEST_SHARED = 16_000
@@ -20,17 +30,18 @@ _LONGEST_SHARED = 16_000
 
 def parse_records(text: str, line: int) -> tuple[Fields, list[Record], list[ReadError]]:
     """The fields before the first record, the intact records, and what is wrong with the others."""
-    head, *texts = _BEGIN_RECORD.split(text)
+    head, *rest = _BEGIN_RECORD.split(text, 1)
     fields, lines = fields_between_records(head, line)
     line += lines
+    with suppress(ReadError):
+        return fields, _parse_adjacent(rest[0], line) if rest else [], []
     records, errors = [], []
-    for record_text in texts:
+    for record_text in _BEGIN_RECORD.split(rest[0]):  # One by one, so that a fault costs one record.
         try:
-            record, line = _parse_record(record_text, line)
-            records.append(record)
+            records += _parse_adjacent(record_text, line)
         except ReadError as error:
             errors.append(error)
-            line += count_lines(record_text) + 1
+        line += count_lines(record_text) + 1
     return fields, records, errors
 
 
@@ -48,42 +59,59 @@ def _blank_lines(code: re.Match[str]) -> str:
     return "\n" * count_lines(code[0]) if code[2] else code[0]
 
 
-def _parse_record(text: str, first_line: int) -> tuple[Record, int]:
-    """What stands from a BEGIN DSRECORD to the next, and the line on which that next one is."""
+def _parse_adjacent(text: str, line: int) -> list[Record]:
+    """Records with nothing between them. The text starts after the first one's BEGIN DSRECORD, which is on `line`."""
     if not (end := _END_RECORD.match(text, text.rfind("END DSRECORD"))):
-        raise ReadError("a record is cut short", first_line + 1 + count_lines(text))
-    *parts, last = _END_OF_COLLECTION.split(text[: end.start()])
-    fields: Fields = {}
+        raise ReadError("a record is cut short", line + 1 + count_lines(text))
+    records = []
+    collections: list[str] = []
+    parts = _END_OF_PART.split(text[: end.start()])
+    for part, ends_record in zip(parts[::2], [*parts[1::2], True], strict=True):
+        if ends_record:
+            record, line = _parse_record(collections, part, line)
+            records.append(record)
+            collections = []
+        else:
+            collections.append(part)
+    if "\n" in (after := text[end.end() :]):
+        fields_between_records(after, line)
+    return records
+
+
+def _parse_record(parts: list[str], last: str, first_line: int) -> tuple[Record, int]:
+    """A part is a run of fields and then a collection; `last` is fields alone. The line is that after the record."""
     runs: list[tuple[str, int]] = []
-    record = Record(first_line, fields, {}, partial(_find_field, runs), {})
+    record = Record(first_line, {}, {}, partial(_find_field, runs), {})
     line = first_line + 1
     try:
         for part in parts:
-            begin = _START_OF_COLLECTION.search(part)
-            run = part[: begin.start()] if begin else ""
-            own, name, lines = _later_fields(run) if runs else parse_fields(run)
-            if not (begin and name):
+            halves = _START_OF_COLLECTION.split(part, 1)
+            run, items = halves if len(halves) == 2 else ("", "")
+            if runs:
+                own, name, lines = _later_fields(run)
+                record.fields |= own
+            else:
+                record.fields, name, lines = parse_fields(run)
+            if not name:
                 raise ReadError("a subrecord has no beginning, or follows no field", 0)
             runs.append((run, line))
-            fields |= own
-            fields.pop(name, None)  # A collection has no brackets: it is the subrecords after its field.
+            record.fields.pop(name, None)  # A collection has no brackets: it is the subrecords after its field.
             record.first_lines[name] = line = line + lines
-            items = part[begin.end() :]
             is_short = len(items) < _LONGEST_SHARED
             if name == "Columns":
                 record.columns, lines = _common_columns(items) if is_short else _parse_columns(items)
             else:
                 record.collections[name], lines = _common_items(items) if is_short else _parse_items(items)
             line += lines
-        if "\n" in last:
-            own, _, lines = _later_fields(last) if runs else parse_fields(last)
-            runs.append((last, line))
-            fields |= own
-            line += lines
+        if not runs:
+            record.fields, _, lines = parse_fields(last)
+        else:
+            own, _, lines = _later_fields(last)
+            record.fields |= own
+        runs.append((last, line))
     except ReadError as error:
         raise _moved(error, line) from None
-    after = text[end.end() :]
-    return record, line + 1 + (fields_between_records(after, line + 1)[1] if "\n" in after else 0)
+    return record, line + lines + 1
 
 
 def _parse_columns(text: str) -> tuple[Sequence[ColumnRow], int]:
@@ -93,8 +121,11 @@ def _parse_columns(text: str) -> tuple[Sequence[ColumnRow], int]:
     try:
         for column in _NEXT_ITEM.split(text):
             layout, parts = split_fields(column)
-            texts, folds = layout.column_texts(parts), FOLD in column and column.count(FOLD)
-            rows.append((line + 1, decoded(texts) if folds or "\\" in column else texts, layout.column_codes(parts)))
+            texts: Sequence[str] = layout.column_texts(parts)
+            folds = FOLD in column and column.count(FOLD)
+            if folds or "\\" in "".join(texts):
+                texts = decoded(texts)
+            rows.append((line + 1, texts, decoded_value(parts[layout.table]), layout.column_codes(parts)))
             line += layout.lines + 1 + folds
     except ReadError as error:
         raise _moved(error, line) from None

@@ -14,8 +14,10 @@ VIEW, ANNOTATION, CONTAINER_CALL = "CContainerView", "CAnnotation", "CContainerS
 UNATTACHED = "CUnattachedDst"
 """Stands at the loose end of a link."""
 LINK_TYPES = {"2": LinkType.REFERENCE, "3": LinkType.REJECT, "4": LinkType.LOOP}
+_STREAM = LinkType.STREAM
 GEOMETRY = ("StageXPos", "StageYPos", "StageXSize", "StageYSize")
 PIN_ENDINGS = ("Input", "Output", "Pin")
+_NOT_DRAWN = Box(), ""
 
 
 def _listed(record: Record, field: str) -> list[str]:
@@ -53,12 +55,13 @@ class Canvas:
             record_type = record.fields.get("OLEType", "")
             if record_type == ANNOTATION:
                 self._read_annotation(key, record)
-            elif key != "ROOT" and record_type != VIEW and self._is_stage(key, record, record_type):
+            elif "Partner" not in record.fields and self._is_stage(key, record, record_type):
                 stages[key] = record
         self._ends = self._views | stages
         for key, record in self.records.items():
-            for pin in _listed(record, "OutputPins"):
-                self._read_link(key, record, pin)
+            if "OutputPins" in record.fields:
+                for pin in _listed(record, "OutputPins"):
+                    self._read_link(key, record, pin)
         for key, record in stages.items():
             self._read_stage(key, record)
 
@@ -71,13 +74,13 @@ class Canvas:
         self.gaps.append(Value(self.owner, record.line, record.fields.get("Name", ""), cause, ()))
 
     def _is_stage(self, key: str, record: Record, record_type: str) -> bool:
-        if "Partner" in record.fields or record_type.endswith(PIN_ENDINGS):
+        if key == "ROOT" or record_type == VIEW or record_type.endswith(PIN_ENDINGS):
             return False
         return "StageType" in record.fields or key in self._drawn or record_type.endswith(("Stage", "Activity"))
 
     def _read_view(self, view: Record, container: str) -> None:
         geometry = [view.fields.get(field, "").split("|") for field in GEOMETRY]
-        boxes = chain(starmap(_box, zip_longest(*geometry)), repeat(Box()))
+        boxes = chain(starmap(_box, zip_longest(*geometry)), repeat(_box()))
         for shape, box in zip(_listed(view, "StageList"), boxes, strict=False):
             self._drawn[shape] = box, container
             if shape not in self.records and "A" not in shape:
@@ -112,7 +115,7 @@ class Canvas:
             pin.line,
             name,
             pin_id,
-            LINK_TYPES.get(target_pin.fields.get("LinkType", ""), LinkType.STREAM),
+            LINK_TYPES.get(target_pin.fields.get("LinkType", ""), _STREAM),
             Port(stage_id, stage_name, read_properties(pin, owner, self.gaps, "source")),
             Port(target_id, target_name, read_properties(target_pin, target_owner, self.gaps, "target")),
             read_columns(pin if pin.columns else target_pin, owner),
@@ -133,7 +136,7 @@ class Canvas:
                 inputs.append(self._link_at[pin])
             elif pin not in self.records or _listed(self.records[pin], "Partner"):
                 self._gap(record, f"input {pin} of stage {name} comes from a stage or pin that has no record")
-        box, container = self._drawn.get(key) or (Box(), "")
+        box, container = self._drawn.get(key, _NOT_DRAWN)
         stage = view_of(stage_type)(
             owner,
             record.line,
@@ -155,4 +158,4 @@ class Canvas:
         if text := record.fields.get("AnnotationText"):  # One without text shows the job's description.
             owner = self.owner.within("annotations", key)
             line = record.line_of("AnnotationText")
-            self.annotations.append(Annotation(owner, line, key, mask_prose(text), *self._drawn.get(key, (Box(), ""))))
+            self.annotations.append(Annotation(owner, line, key, mask_prose(text), *self._drawn.get(key, _NOT_DRAWN)))

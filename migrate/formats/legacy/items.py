@@ -49,12 +49,13 @@ VARIABLE_COLLECTIONS = {
     "LoopVars": VariableRole.LOOP,
     "Variables": VariableRole.USER,
 }
+_STRING, _ENCRYPTED, _SET = ParameterType.STRING, ParameterType.ENCRYPTED, ParameterType.PARAMETER_SET
 _OFF = ("", "0")
 
 
 def read_columns(record: Record, owner: Owner) -> tuple[Column, ...]:
     columns, first_line = [], record.first_lines.get("Columns", 0)
-    for line, (name, derivation, lookup_key, description, field_format, table), codes in record.columns:
+    for line, (name, derivation, lookup_key, description, field_format), table, codes in record.columns:
         sql_type, precision, scale, nullable, key, extended, level, occurs = _column_type(*codes)
         derivation = derivation and guard_expression(name, derivation)
         lookup_key = lookup_key and guard_expression(name, lookup_key)
@@ -103,18 +104,17 @@ def read_variables(record: Record, owner: Owner) -> tuple[Variable, ...]:
         return ()
     variables = []
     for collection, role in VARIABLE_COLLECTIONS.items():
-        for line, fields in record.items(collection):
+        for line, fields in record.items(collection) if collection in record.collections else ():
             get = fields.get
             name = get("Name", "")
-            expression = get("Description" if role is VariableRole.USER else "Expression", "")
-            if expression or role is not VariableRole.LOOP_CONDITION:  # Every Transformer has an empty condition.
-                expression_value, initial = [
-                    Value(owner, line, name, guard_expression(name, text), ("variables", name, part))
-                    for part, text in (("expression", expression), ("initial", get("InitialValue", "")))
-                ]
-                sql_type = SQL_TYPES.get(get("SqlType", ""), SqlType.UNKNOWN)
+            text = get("Description" if collection == "Variables" else "Expression", "")
+            if text or collection != "LoopCondition":  # Every Transformer has an empty condition.
+                text, first = guard_expression(name, text), guard_expression(name, get("InitialValue", ""))
+                expression = Value(owner, line, name, text, ("variables", name, "expression"))
+                initial = Value(owner, line, name, first, ("variables", name, "initial"))
+                sql_type = SQL_TYPES.get(get("SqlType", "")) or SqlType.UNKNOWN
                 size = number(get("Precision")), number(get("ColScale")), get("ExtendedPrecision", "0") != "0"
-                variables.append(Variable(owner, line, name, role, expression_value, initial, sql_type, *size))
+                variables.append(Variable(owner, line, name, role, expression, initial, sql_type, *size))
     return tuple(variables)
 
 
@@ -127,9 +127,9 @@ def read_arguments(record: Record, owner: Owner, engine: Engine) -> tuple[Value,
 
 
 def guard_default(name: str, text: str, parameter_type: ParameterType | None = None) -> str:
-    if parameter_type is ParameterType.PARAMETER_SET:
+    if parameter_type is _SET:
         return text
-    encrypted = parameter_type is ParameterType.ENCRYPTED
+    encrypted = parameter_type is _ENCRYPTED
     return conceal(text, encrypted=encrypted) if encrypted or is_secret_name(name) else mask(text)
 
 
@@ -138,10 +138,11 @@ def read_parameters(record: Record, owner: Owner) -> tuple[Parameter, ...]:
     for line, fields in record.items("Parameters"):
         get = fields.get
         name = get("Name", "")
-        parameter_type = PARAMETER_TYPES.get(get("ParamType", "0"), ParameterType.STRING)
+        parameter_type = PARAMETER_TYPES.get(get("ParamType", "0"), _STRING)
         default = guard_default(name, get("Default", ""), parameter_type)
-        listed = fields["ListValues"].split("\t") if "ListValues" in fields else ()
-        choices = tuple([guard_default(name, choice, parameter_type) for choice in listed if choice])
+        choices: tuple[str, ...] = ()
+        if listed := get("ListValues"):
+            choices = tuple([guard_default(name, choice, parameter_type) for choice in listed.split("\t") if choice])
         prompt, help_text = mask_prose(get("Prompt", "")), mask_prose(get("HelpTxt", ""))
         parameters.append(Parameter(owner, line, name, parameter_type, default, prompt, help_text, choices))
     return tuple(parameters)

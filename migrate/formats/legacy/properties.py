@@ -3,6 +3,7 @@
 from collections.abc import Callable, Container, Sequence
 from functools import lru_cache, partial
 from itertools import filterfalse
+from sys import intern
 from typing import NamedTuple
 
 from dsmigrate.formats.legacy.connector_xml import connector_elements
@@ -36,7 +37,8 @@ def read_properties(
     fields = record.fields
     for name in filterfalse(_is_no_property, fields):
         if name not in ignored:
-            texts.update(_flatten(name, fields[name]))
+            for key, text in _flatten(name, fields[name]):
+                texts[key] = text
     places = []
     for collection, items in record.collections.items():
         if collection not in MODELLED_COLLECTIONS:
@@ -99,17 +101,18 @@ def _flatten(name: str, text: str) -> Pairs:
     if name in SUBROUTINES:
         routine, _, argument = text.partition("\\")
         return ((name, routine), (f"{name}/argument", mask(argument))) if argument else ((name, routine),)
-    return ((name, guard_property(name, text)),)
+    return ((intern(name), guard_property(name, text)),)
 
 
 def _connector(document: str) -> Pairs:
-    return tuple(
-        (key, conceal(text, encrypted=True) if element.get("type") == "protectedstring" else guard_property(key, text))
-        if len(text) > 1
-        else (key, text)
-        for key, element in connector_elements(document)
-        if (text := element.text) and not (len(element) and text.isspace())
-    )
+    pairs = []
+    for key, element in connector_elements(document):
+        if (text := element.text) and not (text.isspace() and len(element)):
+            if len(text) > 1:
+                is_protected = element.get("type") == "protectedstring"
+                text = conceal(text, encrypted=True) if is_protected else guard_property(key, text)
+            pairs.append((intern(key), text))
+    return tuple(pairs)
 
 
 @lru_cache(maxsize=512)

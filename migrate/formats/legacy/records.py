@@ -9,10 +9,10 @@ from attrs import define, field
 Fields = dict[str, str]
 Item = tuple[int, Fields]
 """A subrecord: the line of its `Value` or first field, and its fields, which may be shared and must not change."""
-ColumnRow = tuple[int, Sequence[str], tuple[str, ...]]
-"""A column's line, `COLUMN_TEXTS` and `COLUMN_CODES`. Columns are too many for a table of fields each."""
+ColumnRow = tuple[int, Sequence[str], str, tuple[str, ...]]
+"""A column's line, `COLUMN_TEXTS`, table and `COLUMN_CODES`. Columns are too many for a table of fields each."""
 
-COLUMN_TEXTS = "Name Derivation KeyExpression Description APTFieldProp TableDef".split()
+COLUMN_TEXTS = "Name Derivation KeyExpression Description APTFieldProp".split()
 COLUMN_CODES = "SqlType Precision Scale Nullable KeyPosition ExtendedPrecision LevelNo Occurs".split()
 UNREAD_FIELDS = frozenset(
     # Bookkeeping and the look of the editor.
@@ -62,8 +62,9 @@ class Record:
 
 def column_rows(items: Iterable[Item]) -> list[ColumnRow]:
     return [
-        (line, [*map(fields.get, COLUMN_TEXTS, _ABSENT)], (*map(fields.get, COLUMN_CODES, _ABSENT),))
+        (line, [*map(get, COLUMN_TEXTS, _ABSENT)], get("TableDef", ""), (*map(get, COLUMN_CODES, _ABSENT),))
         for line, fields in items
+        for get in [fields.get]
     ]
 
 

@@ -27,8 +27,10 @@ def conceal_expression(text: str) -> str:
 
 def guard_expression(name: str, expression: str) -> str:
     """Mask an expression that gives `name` its value."""
+    if not ('"' in expression or "'" in expression or "{" in expression or expression.isdecimal()):
+        return expression
     if not is_secret_name(name):
-        return mask(expression) if '"' in expression or "'" in expression or "{" in expression else expression
+        return mask(expression)
     if is_encrypted(expression) or (expression.isdecimal() and len(expression) >= MIN_DIGITS):
         return conceal_expression(expression)
     return hide(expression, map(content_of, re.finditer(STRING, expression)))

@@ -6,8 +6,9 @@ those assets read again with the names as a hint.
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
+from itertools import filterfalse
 from sys import intern
 from typing import NamedTuple
 
@@ -23,7 +24,7 @@ from dsmigrate.formats.passwords.assignments import (
     routine_name,
     set_in_code,
 )
-from dsmigrate.model import Engine, Job, ParameterType, Routine
+from dsmigrate.model import Engine, Job, ParameterType, Routine, Value
 from dsmigrate.model.assets import subroutines
 from dsmigrate.model.secrets import (
     Secret,
@@ -46,6 +47,7 @@ from dsmigrate.model.secrets.operands import (
 from dsmigrate.model.secrets.search import find_secrets, looks_like_password
 from dsmigrate.model.views.activities import CommandActivity
 
+_ENCRYPTED = ParameterType.ENCRYPTED
 _BUILT_IN = frozenset({"SQLConnect/4"})
 _CALL_BACKWARDS = re.compile(r"\([ \t]*+([\w.$]++)")
 _SHORTEST_IN_PROSE, _SHORTEST_ELSEWHERE = 4, 8
@@ -72,6 +74,8 @@ def guard(holder: Holder, hint: frozenset[str]) -> Trace:
     code = reveal(slot.text) if (slot := basic_code(holder)) else ""
     used, secrets = _look(holder, code)
     given = _given(holder, code)
+    if not (hint or used or secrets or code):
+        return Trace((), given)
     names = {name for name in hint if topic(name) in given or name.startswith(f"{holder.name}/")}
     members = {qualified("", name) for name in used if _is_set_member(holder, name)}.difference(given)
     if names or any(qualified("", name) not in members for name in used) or (code and _names_a_password(code)):
@@ -97,30 +101,41 @@ def _is_named(name: str) -> bool:
 
 @lru_cache(maxsize=64)
 def _names_a_password(code: str) -> bool:
-    return "sqlconnect" in code.lower() or any(map(_is_named, {*re.findall(r"[\w.$]+", code)}))
+    return "sqlconnect" in code.lower() or any(map(_is_named, re.findall(r"[\w.$]+", " ".join({*code.split()}))))
 
 
 def _look(holder: Holder, code: str) -> tuple[list[str], list[str]]:
     """The innocent names that stand where a password stands, and the texts that are masked already."""
-    used = [p.name for p in holder.parameters if p.type is ParameterType.ENCRYPTED]
-    texts = [
-        item for table in tables(holder) for item in table.items() if "#" in (t := item[1]) or "$" in t or "*" in t
-    ]
-    texts += [(p.name, t) for p in holder.parameters if "#" in (t := p.default) or "$" in t or "*" in t]
-    expressions = []
+    used, texts = [], []
+    for table in tables(holder):
+        for key, text in table.items():
+            if "#" in text or "$" in text or "*" in text:
+                texts.append((key, text))
+    for parameter in holder.parameters:
+        if parameter.type is _ENCRYPTED:
+            used.append(parameter.name)
+        if "#" in (text := parameter.default) or "$" in text or "*" in text:
+            texts.append((parameter.name, text))
+    expressions: Sequence[Value] = ()
     if isinstance(holder, Job):
-        expressions = [(value.name, value.text) for value in holder.expressions]
+        expressions = holder.expressions
         if holder.engine is Engine.SEQUENCE:
             texts += _whole_commands(holder)
         else:
             texts += [(argument.name, argument.text) for stage in holder.stages for argument in stage.arguments]
     else:
         texts += [(name, slot.text) for name, slot in stated_values(holder) if isinstance(slot.text, Secret)]
-    used += [name for key, text in texts for name in _used_in_property(key, text)]
-    used += [name for key, text in expressions for name in _used_in_expression(key, text)]
+    secrets: list[str] = []
+    for key, text in texts:
+        used += _used_in_property(key, text)
+        if isinstance(text, Secret):
+            secrets.append(text)
+    for value in expressions:
+        used += _used_in_expression(value.name, value.text)
+        if isinstance(value.text, Secret):
+            secrets.append(value.text)
     used += passwords_in_code(code)
-    secrets: list[str] = [text for _, text in texts + expressions if isinstance(text, Secret)]
-    return [name for name in used if not _is_named(name)], secrets
+    return [*filterfalse(_is_named, used)], secrets
 
 
 @lru_cache(maxsize=4096)
@@ -234,4 +249,5 @@ def _hide_copies(holder: Holder, passwords: set[str]) -> None:
 
 def _hide_words(slots: Iterable[Slot], words: set[str]) -> None:
     for slot in slots:
-        slot.put(hide_words(slot.text, words))
+        if text := slot.text:
+            slot.put(hide_words(text, words))

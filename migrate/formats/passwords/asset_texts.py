@@ -1,7 +1,7 @@
 """The texts of an asset that is being read, as places that can still be rewritten."""
 
 from collections.abc import Iterator
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Any, NamedTuple
 
 from dsmigrate.model import Asset, Job, ParameterSet, ProjectDefaults, TableDefinition
@@ -64,6 +64,11 @@ def computed(job: Job) -> Iterator[Slot]:
 def forget_derived(holder: Holder) -> None:
     """Drop what was worked out from the texts before they changed."""
     for element in (holder, *holder.stages) if isinstance(holder, Job) else ():
-        for name in [*vars(element)]:
-            if isinstance(getattr(type(element), name, None), cached_property):
-                del vars(element)[name]
+        kind: type = type(element)
+        for name in _derived(kind):
+            vars(element).pop(name, None)
+
+
+@cache
+def _derived(kind: type) -> list[str]:
+    return [name for name in dir(kind) if isinstance(getattr(kind, name, None), cached_property)]

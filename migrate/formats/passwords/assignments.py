@@ -6,8 +6,8 @@ from another project than its jobs, and to hide too much is the smaller harm.
 """
 
 import re
-from collections.abc import Collection, Iterator
-from functools import cached_property
+from collections.abc import Collection, Iterator, Sequence
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from dsmigrate.formats.passwords.asset_texts import Holder, Slot, field, stated_values
@@ -15,16 +15,16 @@ from dsmigrate.model import Engine, Job, Kind, Routine, Stage
 from dsmigrate.model.assets import subroutines
 from dsmigrate.model.secrets import is_secret_name, reveal
 from dsmigrate.model.secrets.operands import STRING, calls
-from dsmigrate.model.secrets.search import Span, looks_like_password
+from dsmigrate.model.secrets.search import Span, folded, looks_like_password
 from dsmigrate.model.views.activities import ContainerCall, JobActivity, RoutineActivity
 
 RESULT = "Ans"
 _STATEMENT = (
-    r"(?im)(?:^|;|\bthen\b|\belse\b)[ \t]*+(?:equ(?:ate)?[ \t]++)?([a-z][\w.$]*+)[ \t]*+(?::?=|to\b)"
+    r"(?m)(?:\n|;|then\b(?<!\wthen)|else\b(?<!\welse))[ \t]*+(?:equ(?:ate)?[ \t]++)?([a-z][\w.$]*+)[ \t]*+(?::?=|to\b)"
     rf"""(?=((?:{STRING}|[^;\n"']){{1,1000}}+))"""
 )
 _EXPRESSION = r"""(?is)$|["'].*["']|[\w.]*+\s*+\(.*\)|if\s|@[a-z]++$|\d{1,3}$|(?-i:DS[A-Z][a-z]\w*+)$"""
-_ATTACHED = r"""(?i)\bDSAttachJob[ \t]*+\([ \t]*+["']([^"'.\n]++)"""
+_ATTACHED = r"""dsattachjob(?<!\wdsattachjob)[ \t]*+\([ \t]*+["']([^"'.\n]++)"""
 
 
 class Assignment(NamedTuple):
@@ -60,12 +60,21 @@ def basic_code(holder: Holder) -> Slot | None:
     return Slot(holder.properties.texts, key) if key in holder.properties.texts else None
 
 
-def set_in_code(code: str) -> Iterator[tuple[str, Span]]:
+@lru_cache(maxsize=1)
+def set_in_code(code: str) -> Sequence[tuple[str, Span]]:
     """The parameters that BASIC sets. A handle is not followed: each counts for every job that the code attaches."""
-    if "dssetparam" in code.lower():
-        jobs = dict.fromkeys(re.findall(_ATTACHED, code))
-        for _, name, value in (spans for spans in calls(code, "DSSetParam") if len(spans) == 3):
-            yield from ((qualified(job, code[slice(*name)].strip(" \t\"'")), value) for job in jobs)
+    if "dssetparam" not in (lowered := folded(code)):
+        return ()
+    jobs = dict.fromkeys([code[slice(*found.span(1))] for found in re.finditer(_ATTACHED, lowered)])
+    settings = [spans for spans in calls(code, "DSSetParam") if len(spans) == 3]
+    return [(qualified(job, code[slice(*name)].strip(" \t\"'")), value) for _, name, value in settings for job in jobs]
+
+
+def _statements(code: str) -> Iterator[tuple[str, Span]]:
+    """The name and the value of each assignment."""
+    code = f"\n{code}"  # So that the first line starts as the others do.
+    for found in re.finditer(_STATEMENT, folded(code)):
+        yield code[found.start(1) : found.end(1)], (found.start(2) - 1, found.end(2) - 1)
 
 
 class Assignments:
@@ -104,7 +113,7 @@ class Assignments:
         yield from (Assignment(qualified(holder.name, name), slot) for name, slot in stated_values(holder))
         if code := basic_code(holder):
             text = reveal(code.text)
-            yield from (Assignment(self.name(m[1]), code, m.span(2)) for m in re.finditer(_STATEMENT, text))
+            yield from (Assignment(self.name(name), code, span) for name, span in _statements(text))
             yield from (Assignment(target, code, span) for target, span in set_in_code(text))
             yield from self._passed_to_functions(code)
         if isinstance(holder, Job):
@@ -116,8 +125,10 @@ class Assignments:
     def _expressions(self, job: Job) -> Iterator[tuple[str, Slot]]:
         is_sequence = job.engine is Engine.SEQUENCE
         for stage in job.stages:
-            for argument in stage.arguments if is_sequence else ():
-                scope, slot = callee(stage), field(argument, "text")
+            arguments = stage.arguments if is_sequence else ()
+            scope = callee(stage) if arguments else None
+            for argument in arguments:
+                slot = field(argument, "text")
                 yield (f"${argument.name.lstrip('$')}" if scope is None else qualified(scope, argument.name)), slot
                 yield f"{job.name}/{stage.name}.{argument.name}", slot  # A later activity can read it back.
             prefix = "vars." if job.kind is Kind.PIPELINE else f"{stage.name}." if is_sequence else ""

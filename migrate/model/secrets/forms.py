@@ -35,6 +35,8 @@ class Form(NamedTuple):
     hints: tuple[str, ...]
     pattern: str
     within: str = ""
+    sign: str = ""
+    """A part of the pattern that is quick to look for, where the hints are common."""
 
 
 def _command(programs: str, pattern: str, rest: str = _REST_OF_COMMAND) -> Form:
@@ -119,5 +121,9 @@ FORMS = (
         rf"(?<=net )use[ \t]++(?=(?:\S{{1,2}} )?\S?\\\\){_REST_OF_COMMAND}",
     ),
     # A logon on its own, as a parameter's default: `scott/tiger@orcl`
-    Form(("@",), r"""(?:^|(?<=[\s="']))[a-z#$][\w#$.]{0,60}+/(?P<secret>[^\s"/]{1,100})@(?=[a-z#$(/\ue001])"""),
+    Form(
+        ("@",),
+        r"""(?:^|(?<=[\s="']))[a-z#$][\w#$.]{0,60}+/(?P<secret>[^\s"/]{1,100})@(?=[a-z#$(/\ue001])""",
+        sign=r"""/[^\s"/]{1,100}@""",
+    ),
 )

@@ -6,7 +6,7 @@ from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
-from dsmigrate.model.secrets.search import Span, find_secrets, may_hold_secret
+from dsmigrate.model.secrets.search import Span, find_secrets, folded, may_hold_secret
 
 # A backslash escapes in a pipeline's expression and not in BASIC, so what follows the string decides.
 STRING = r""""(?:[^"\\\n]|\\.)*+"(?=[ \t]*+(?:\r?\n|$|[:+,)\]?]|(?i:else|then)\b))|"[^"\n]*+"?|'[^'\n]*+'?"""
@@ -70,9 +70,11 @@ def operands(text: str, start: int, end: int) -> Operands:
 
 def calls(text: str, function: str) -> Iterator[list[Span]]:
     """The spans of the arguments in each call of a function."""
-    if function.casefold() not in text.casefold():
+    function, lowered = folded(function), folded(text)
+    if function not in lowered:
         return
-    for call in re.finditer(rf"(?i)(?<![\w$]){re.escape(function)}[ \t]*+\(", text):
+    name = re.escape(function)
+    for call in re.finditer(rf"{name}(?<![\w$]{name})[ \t]*+\(", lowered):
         depth, starts = 1, [call.end()]
         for token in re.compile(_TOKEN).finditer(text, call.end(), call.end() + _LONGEST_CALL):
             depth += bool(token["call"] or token[0] in "([") - (token[0] in ")]")

@@ -1,7 +1,7 @@
 """Where the secrets are in a piece of text, whose language is not known."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache, cached_property, lru_cache
 from itertools import groupby
 
@@ -13,15 +13,16 @@ ENCRYPTION_PREFIXES = ("{iisenc}", "{dsnextenc}", "{dsmenc}")
 Span = tuple[int, int]
 
 _FORMS_BY_HINT = {hint: [form for form in FORMS if hint in form.hints] for each in FORMS for hint in each.hints}
+_NAME = re.compile(rf"(?:{'|'.join(NAME_HINTS)})(?:\w|-(?=[a-z]))*+")
 _LOOK_BACK = 200  # Bounds the work for each name, which keeps the search linear.
 _REFERENCE = r"""(?x) \s*+ (?:
     \#\$?\w++(?:\.\$?\w++)?\# | \\?\$(?:[a-z_]\w*+|\d) | \$\{[^{}]*+\} | \$\(.*\) | `.*` | %\w++% | %[sd\d]
   | \{\{.*\}\} | \{\d?\} | \? | :\w++ | &&?\w++\.? | \*++ | <[a-z_ ]++> | @null | /Connection/\w++
 )*+ \.? \s*+"""
 _OPERAND = r"[a-z_$#@][\w.$#]*+(?:\((?:[^()\n]|\([^()\n]{0,200}+\)){0,200}+\))?"
-_CONCATENATION = rf"""(?x) (?<!\w) ["'] [ \t]*+ : \s*+ ["'] (?![ \t]*+[,}}])
-  | ["'] (?P<operands> (?:[ \t]*+ : \s*+ {_OPERAND})++ )
-    (?: [ \t]*+ : \s*+ ["'] | (?=[ \t]*+(?:\r?$|[),;]|then\b|else\b)) )"""
+_CONCATENATION = rf"""(?x) ["'] (?: (?<!\w.) [ \t]*+ : \s*+ ["'] (?![ \t]*+[,}}])
+  | (?P<operands> (?:[ \t]*+ : \s*+ {_OPERAND})++ )
+    (?: [ \t]*+ : \s*+ ["'] | (?=[ \t]*+(?:\r?$|[),;]|then\b|else\b)) ) )"""
 _CODE = r"""(?x) ^[ \t]*+(?:select|update|merge|insert|delete|where)\s | \bif\b[^\n]{1,200}\bthen\b
   | \b(?:ans|errorcode)\s*+= | \bcall\s++ds | \bupdate\s++\S++\s++set\b"""
 _STATEMENT_START = r"(?:^|[,(]|\b(?:if|then|else|and|or|not|where|on|when|set|while|until|having))\s*+(?:\w++\.)*+$"
@@ -59,6 +60,11 @@ def _compiled(pattern: str) -> re.Pattern[str]:
     return re.compile(pattern, re.IGNORECASE | re.MULTILINE)
 
 
+def folded(text: str) -> str:
+    """Lower case, position for position. A pattern finds in it what it would with `IGNORECASE`, many times faster."""
+    return text.replace("\u0130", "i").lower().replace("\u0131", "i").replace("\u017f", "s")
+
+
 @cache
 def _any_hint() -> re.Pattern[str]:
     # Grouped by first letter, as `re` tries alternatives one by one.
@@ -75,10 +81,11 @@ def may_hold_secret(text: str) -> bool:
     return len(text) > 4 and not text.isidentifier() and _any_hint().search(text.lower()) is not None
 
 
-def find_secrets(text: str, *, is_prose: bool = False) -> list[Span]:
+@lru_cache(maxsize=32)
+def find_secrets(text: str, *, is_prose: bool = False) -> Sequence[Span]:
     """The spans to hide, without their quotes: in order, and apart from each other."""
     search = _Search(text, is_prose)
-    return merged(part for value in search.values() for part in search.literal_parts(*value))
+    return merged([part for value in search.values() for part in search.literal_parts(*value)])
 
 
 def merged(overlapping: Iterable[Span]) -> list[Span]:
@@ -125,6 +132,8 @@ class _Search:
         for form in {
             form for hint in filter(self.lowered.__contains__, _FORMS_BY_HINT) for form in _FORMS_BY_HINT[hint]
         }:
+            if form.sign and not _compiled(form.sign).search(self.text):
+                continue
             scopes = [m.span() for m in _compiled(form.within).finditer(self.text)] if form.within else [()]
             for scope in scopes:
                 yield from (m.span("secret") for m in _compiled(form.pattern).finditer(self.text, *scope))
@@ -149,13 +158,12 @@ class _Search:
                 yield part.span()
 
     def _named_values(self) -> Iterator[Span]:
-        names = _compiled(rf"(?:{'|'.join(NAME_HINTS)})(?:\w|-(?=[a-z]))*+")
-        position = 0
-        while hint := names.search(self.text, position):
+        lowered, position = folded(self.text), 0
+        while hint := _NAME.search(lowered, position):
             position = hint.end()
             line = self.text[max(0, hint.start() - _LOOK_BACK) : hint.start()].rpartition("\n")[2]
             before = line.rstrip("abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-")
-            name = line[len(before) :] + hint[0][:_LOOK_BACK]
+            name = line[len(before) :] + self.text[hint.start() : position][:_LOOK_BACK]
             if before.lower().endswith(("api ", "access ", "secret ", "mot de ")):
                 name = f"{'mot de' if before.endswith('de ') else 'api'} {name}"
             if not is_secret_name(name) or not (found := _compiled(_AFTER_NAME).match(self.text, position)):
