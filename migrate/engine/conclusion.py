@@ -2,9 +2,9 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from itertools import chain
-from operator import attrgetter
+from operator import attrgetter, itemgetter
 from typing import NamedTuple
 
 from dsmigrate.analysis.estate import Estate, Verdict
@@ -17,10 +17,11 @@ from dsmigrate.engine.survey import Survey
 from dsmigrate.engine.waivers import Waivers
 from dsmigrate.model import Fix, ProjectDefaults, ReportedFinding, RuleSet
 from dsmigrate.plan.assessment import AssessedAsset, Assessment
+from dsmigrate.plan.groups import Group, Grouping
 from dsmigrate.plan.readiness import inherit, own_readiness
 
 _ORDER = attrgetter("rule", "fingerprint", "message")
-_RULE, _FINGERPRINT, _CAUSE = attrgetter("rule"), attrgetter("fingerprint"), attrgetter("cause")
+_RULE, _FINGERPRINT = (itemgetter(ReportedFinding._fields.index(name)) for name in ("rule", "fingerprint"))
 _GRADE = ReportedFinding._fields.index("fix")
 """Where `fix`, `fix_note`, `fix_applies`, `waiver` and `in_baseline` start in a finding."""
 _WINDOWS_PATH = re.compile(r" (?:[A-Za-z]:[/\\]|\\\\|//)")
@@ -62,8 +63,8 @@ def conclude(survey: Survey[Scanned], checker: Checker) -> Conclusion:
     )
     waivers = Waivers(catalogue)
     grader = _Grader(estate, catalogue)
-    listed: list[list[ReportedFinding]] = []
-    causes: list[set[str]] = []
+    grouping = Grouping()
+    listed: dict[str, list[ReportedFinding]] = {}
     rules_by_sort: dict[tuple[object, ...], list[Configured]] = {}
     for summary in estate.assets:
         outcome = occurrences[summary.id][0].checked.outcome
@@ -85,13 +86,12 @@ def conclude(survey: Survey[Scanned], checker: Checker) -> Conclusion:
         deciding = [finding for finding in findings if finding.rule in migration]
         assessment.assets.append(AssessedAsset(summary, own_readiness(deciding, is_known), unchecked, deciding))
         assessment.failures += outcome.failures
-        listed.append([finding for finding in findings if finding.rule not in unselected] if unselected else findings)
-        causes.append(set(map(_CAUSE, findings)))
-    spellings = _respellings(set().union(*causes))
-    for asset, shown, own in zip(assessment.assets, listed, causes, strict=True):
-        for findings in () if spellings.keys().isdisjoint(own) else (shown, asset.migration_findings):
-            findings[:] = [f._replace(cause=spellings[f.cause]) if f.cause in spellings else f for f in findings]
-    assessment.findings = list(chain.from_iterable(listed))
+        listed[summary.id] = [each for each in findings if each.rule not in unselected] if unselected else findings
+        grouping.add(summary.id, findings)
+    groups = _respelt(grouping.groups(), assessment.assets, listed)
+    assessment.findings = list(chain.from_iterable(listed.values()))
+    assessment.groups = [group for group in groups if group.rule not in unselected and not group.waiver]
+    assessment.migration_groups = [group for group in groups if group.rule in migration and not group.waiver]
     assessment.unused_waivers = waivers.unused()
     inherit(assessment)
     return Conclusion(assessment, grader.proposals, occurrences)
@@ -121,6 +121,18 @@ def _identify(outcome: Outcome, summary: Summary, *, is_variant: bool) -> None:
             findings[position] = finding._replace(
                 asset=summary.id, fingerprint=fingerprint(f"{known}{summary.id}{use}")
             )
+
+
+def _respelt(
+    groups: list[Group], assets: Iterable[AssessedAsset], listed: Mapping[str, list[ReportedFinding]]
+) -> list[Group]:
+    """With each cause in one spelling. The findings are changed where they stand."""
+    spellings = _respellings({group.cause for group in groups})
+    touched = {asset for group in groups if group.cause in spellings for asset in group.assets}
+    for asset in assets:
+        for findings in (listed[asset.id], asset.migration_findings) if asset.id in touched else ():
+            findings[:] = [f._replace(cause=spellings[f.cause]) if f.cause in spellings else f for f in findings]
+    return [group._replace(cause=spellings[group.cause]) if group.cause in spellings else group for group in groups]
 
 
 def _respellings(causes: Iterable[str]) -> dict[str, str]:

@@ -1,12 +1,12 @@
 """An assessment as JSON. The same document serves as a baseline."""
 
-from collections.abc import Iterator, Sequence
-from typing import IO
+from collections.abc import Iterable, Iterator, Sequence
+from typing import IO, Any
 
 import orjson
 
 from dsmigrate.analysis.estate import Estate
-from dsmigrate.model import ReportedFinding
+from dsmigrate.model import Location, ReportedFinding
 from dsmigrate.output.documents import ROWS_AT_ONCE, Row, file_rows, write_document
 from dsmigrate.output.plan_tables import plan_document
 from dsmigrate.plan.assessment import AssessedAsset, Assessment
@@ -50,17 +50,24 @@ def _asset(asset: AssessedAsset, estate: Estate) -> Row:
     }
 
 
+class _Fields:
+    """Python sets an attribute in half the time that it takes to set a dictionary's item."""
+
+    def __init__(self, keys: Iterable[str]) -> None:
+        self.__dict__ = dict.fromkeys(keys)
+
+
 def _findings(findings: Sequence[ReportedFinding]) -> Iterator[bytes]:
-    """There can be millions, and filling one dictionary again takes half the time of building each its own."""
-    place: Row = {}
-    row: Row = dict.fromkeys(_FINDING_KEYS) | {"location": place}
+    """There can be millions, and filling one row again takes half the time of building each its own."""
+    row: Any = _Fields(_FINDING_KEYS)
+    place: Any = _Fields(Location._fields)
+    fields, row.location = vars(row), vars(place)
     for start in range(0, len(findings), ROWS_AT_ONCE):
         lines = []
         for (
-            row["rule"], row["severity"], row["scope"], row["asset"], row["stage"], row["link"], row["message"],
-            place["file"], place["member"], place["line"], row["fingerprint"], cause, row["unverified"],
-            row["fix"], note, _, row["waiver"], row["in_baseline"],
+            row.rule, row.severity, row.scope, row.asset, row.stage, row.link, row.message, place.file, place.member,
+            place.line, row.fingerprint, cause, row.unverified, row.fix, note, _, row.waiver, row.in_baseline,
         ) in findings[start : start + ROWS_AT_ONCE]:  # fmt: skip
-            row["fix_note"], row["cause"] = note or None, cause or None
-            lines.append(orjson.dumps(row))
+            row.fix_note, row.cause = note or None, cause or None
+            lines.append(orjson.dumps(fields))
         yield b",\n".join(lines)

@@ -14,6 +14,7 @@ from dsmigrate.model.changes import Difference
 from dsmigrate.plan.assumptions import Assumptions
 from dsmigrate.plan.baseline import Baseline
 from dsmigrate.plan.business import JobRun, Term
+from dsmigrate.plan.groups import Group
 
 
 class FileStatus(StrEnum):
@@ -89,6 +90,10 @@ class Assessment:
     assets: list[AssessedAsset] = field(factory=list)
     findings: list[ReportedFinding] = field(factory=list)
     """Of the selected rules, by asset and then rule. Waived ones are here too, with their `waiver`."""
+    groups: list[Group] = field(factory=list)
+    """Of `findings`, without the waived ones."""
+    migration_groups: list[Group] = field(factory=list)
+    """Likewise, of the assets' `migration_findings`."""
     failures: list[Failure] = field(factory=list)
     unused_waivers: list[UnusedWaiver] = field(factory=list)
     """Those that matched neither a finding nor a place that could not be checked."""

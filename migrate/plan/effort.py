@@ -11,7 +11,6 @@ from typing import NamedTuple
 from dsmigrate.model import JOBS, Kind, Scope, Severity
 from dsmigrate.plan.assessment import Assessment
 from dsmigrate.plan.assumptions import Assumptions
-from dsmigrate.plan.groups import groups_of
 from dsmigrate.plan.records import Band, Effort, Hours
 
 PARTS = TESTING, REBUILDING, REPAIRS, SETUP, REVIEW = "testing", "rebuilding", "repairs", "setup", "review"
@@ -75,14 +74,14 @@ def _finding_tasks(assessment: Assessment) -> Iterator[Task]:
         ]
     }
     shared, single = defaultdict(list), []
-    for group in groups_of(assessment):
+    for group in assessment.migration_groups:
         if group.severity is Severity.ADVICE:
             continue
         if group.cause or group.scope is Scope.ESTATE:
             shared[group.cause or group.rule].append(group)
         else:
             single.append(group)
-    for rule, _, severity, scope, fix, fix_applies, assets in sorted(single, key=attrgetter("rule")):
+    for rule, _, severity, scope, fix, fix_applies, _, assets in sorted(single, key=attrgetter("rule")):
         hours, part = prices[severity, scope]
         part = REBUILDING if rule == _REBUILD_RULE else part
         left, least = NO_HOURS if fix_applies else hours, NO_HOURS if fix else hours

@@ -1,11 +1,11 @@
-"""The findings that the plan rests on, gathered in one pass by all that it asks of them."""
+"""Findings gathered by all that totals and the plan ask of them, so that neither has to read millions."""
 
 from collections import defaultdict
-from typing import NamedTuple
+from collections.abc import Iterable
+from operator import itemgetter
+from typing import Any, NamedTuple
 
-from dsmigrate.analysis.memo import remembered
-from dsmigrate.model import Safety, Scope, Severity
-from dsmigrate.plan.assessment import Assessment
+from dsmigrate.model import ReportedFinding, Safety, Scope, Severity
 
 
 class Group(NamedTuple):
@@ -15,16 +15,23 @@ class Group(NamedTuple):
     scope: Scope
     fix: Safety | None
     fix_applies: bool
+    waiver: str | None
     assets: list[str]
     """An id for each finding."""
 
 
-@remembered
-def groups_of(assessment: Assessment) -> list[Group]:
-    """Of the migration findings that are not waived, in the order in which they are first met."""
-    assets = defaultdict(list)
-    for asset in assessment.assets:
-        for f in asset.migration_findings:
-            if not f.waiver:
-                assets[f.rule, f.cause, f.severity, f.scope, f.fix, f.fix_applies].append(asset.id)
-    return [Group(*key, found) for key, found in assets.items()]
+_SHARED = itemgetter(*map(ReportedFinding._fields.index, Group._fields[:-1]))
+
+
+class Grouping:
+    def __init__(self) -> None:
+        self._assets: dict[tuple[Any, ...], list[str]] = defaultdict(list)
+
+    def add(self, asset: str, findings: Iterable[ReportedFinding]) -> None:
+        assets = self._assets
+        for shared in map(_SHARED, findings):
+            assets[shared].append(asset)
+
+    def groups(self) -> list[Group]:
+        """In the order in which they were first met."""
+        return [Group._make((*shared, assets)) for shared, assets in self._assets.items()]

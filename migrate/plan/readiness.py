@@ -10,7 +10,7 @@ from dsmigrate.model import Kind, Readiness, ReportedFinding, RuleSet, Scope, Se
 from dsmigrate.model.findings import READINESS_RANK
 from dsmigrate.plan.assessment import AssessedAsset, Assessment
 from dsmigrate.plan.dependencies import users_by_id
-from dsmigrate.plan.groups import Group, groups_of
+from dsmigrate.plan.groups import Group
 from dsmigrate.plan.records import Counts
 
 _IN_THE_WAY = frozenset({Severity.BLOCKER, Severity.ACTION})
@@ -41,7 +41,7 @@ def own_readiness(findings: Iterable[ReportedFinding], is_known: bool) -> Readin
 
 def obstacles_of(assessment: Assessment) -> list[Group]:
     """The findings that keep assets from being ready, and that `fix` leaves."""
-    return [group for group in groups_of(assessment) if group.severity in _IN_THE_WAY and not group.fix_applies]
+    return [group for group in assessment.migration_groups if group.severity in _IN_THE_WAY and not group.fix_applies]
 
 
 def inherit(assessment: Assessment) -> None:
@@ -50,7 +50,7 @@ def inherit(assessment: Assessment) -> None:
     own = {asset.id: asset.own_readiness for asset in assessment.assets}
     for user, readiness, used in _held_back(own, assessment.estate):
         by_id[user].readiness, by_id[user].held_back_by = readiness, used
-    _reflect_calls(by_id, groups_of(assessment))
+    _reflect_calls(by_id, assessment.migration_groups)
 
 
 def _reflect_calls(assets: Mapping[str, AssessedAsset], groups: Iterable[Group]) -> None:

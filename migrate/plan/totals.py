@@ -51,14 +51,11 @@ class Totals(NamedTuple):
 @remembered
 def totals_of(assessment: Assessment) -> Totals:
     findings = assessment.findings
-    groups = defaultdict(list)
-    for finding in findings:  # Once only: there can be millions.
-        if not finding.waiver:
-            groups[finding.rule, finding.severity, finding.fix].append(finding.asset)
     by_rule: dict[str, Counter[Severity | Safety | None]] = defaultdict(Counter)
     assets_by_rule: dict[str, set[str]] = defaultdict(set)
-    for (rule, severity, fix), found_in in groups.items():
-        by_rule[rule].update({severity: len(found_in), fix: len(found_in)})
+    for rule, _, severity, _, fix, _, _, found_in in assessment.groups:
+        by_rule[rule][severity] += len(found_in)
+        by_rule[rule][fix] += len(found_in)
         assets_by_rule[rule].update(found_in)
     rules = [
         RuleTotal(
