@@ -23,6 +23,7 @@ MAX_HOPS = 40
 AT_RUN_TIME = "#RunTimeValue#"
 """Stands for what a function, a command or a job returns."""
 DEFERRED = ("$PROJDEF", "PROJDEF", "$ENV", "$UNSET")
+_NO_VALUE = frozenset({"", AS_PREDEFINED, *DEFERRED})
 
 
 class Candidate(NamedTuple):
@@ -118,6 +119,8 @@ class Resolver:
         key = asset.id, name
         if texts := self._known_texts.get(key):
             return texts
+        if key not in self._arguments and (default := _sole_default(asset, name)):
+            return (default,)
         texts = tuple({found.text: None for found in self.candidates(asset, name) if found.text.strip()})
         self._known_texts[key] = texts  # While there is none, the search may still be under way.
         return texts or (f"#{name}#",)
@@ -179,13 +182,19 @@ def resolver_of(estate: Estate) -> Resolver:
     return Resolver(estate)
 
 
+def _sole_default(asset: Summary, name: str) -> str | None:
+    """Most parameters have a plain default and nothing else, and need no search."""
+    parameter = None if asset.value_sets or "." in name else asset.parameter(name)
+    return parameter.default if parameter and parameter.default.strip() not in _NO_VALUE else None
+
+
 def _arguments_given(estate: Estate) -> dict[tuple[str, str], list[tuple[Summary, Value]]]:
     """By the id of what is called and the name of its parameter."""
     given = defaultdict(list)
     for caller in estate.having(uses):
-        for _, target, name, via, arguments in uses.of(caller):
-            for called in estate.find(caller, target, name) if arguments and via is Via.STAGE else ():
-                for argument in arguments:
+        for use in uses.of(caller):
+            for called in estate.find(caller, use.target, use.name) if use.arguments and use.via is Via.STAGE else ():
+                for argument in use.arguments:
                     given[called.id, argument.name].append((caller, argument))
     return dict(given)
 

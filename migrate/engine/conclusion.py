@@ -76,7 +76,8 @@ def conclude(survey: Survey[Scanned], checker: Checker) -> Conclusion:
         run_rules(rules, (summary, estate), summary, base_id, outcome)
         _identify(outcome, summary, is_variant=summary.id != base_id)
         waivers.apply(outcome, summary)
-        grader.grade(outcome, summary)
+        if outcome.for_fixers:
+            grader.grade(outcome, summary)
         findings = outcome.findings
         findings.sort(key=_FINGERPRINT)  # Two sorts by text are quicker than one by pairs.
         findings.sort(key=_RULE)

@@ -81,7 +81,7 @@ def _gravest(assessment: Assessment, causes: Iterable[Cause], held: Mapping[str,
     for cause in sorted(causes, key=lambda cause: (gravity(cause), -cause.jobs, cause.name)):
         jobs = held[cause.name] & ~taken
         taken |= jobs
-        yield from ((assessment.estate.assets[position].id, cause) for position in _members(jobs))
+        yield from ((assessment.assets[position].id, cause) for position in _members(jobs))
 
 
 def _members(jobs: int) -> Iterator[int]:
@@ -100,7 +100,7 @@ def _as_bits(positions: Collection[int]) -> int:
 
 def _jobs_held(assessment: Assessment, by_cause: Mapping[str, set[str]]) -> dict[str, int]:
     """For each cause, the jobs that have it or use something that has it."""
-    jobs = {asset.id: position for position, asset in enumerate(assessment.estate.assets) if asset.kind in JOBS}
+    jobs = {asset.id: position for position, asset in enumerate(assessment.assets) if asset.kind in JOBS}
     users = users_by_id(assessment.estate)
     held, inherited = {}, defaultdict(list)
     for cause, assets in by_cause.items():

@@ -75,7 +75,7 @@ def graph_of(estate: Estate) -> Graph:
     for connection in distinct_connections(estate):
         key = connection_key(connection)
         nodes.setdefault(key, Node(key, Target.CONNECTION, connection_titles(estate)[connection.name], ""))
-        edges += [Edge(key, Relation.USE, user.id) for user, _ in connection.users if user.id != key]
+        edges += [_as_edge((key, Relation.USE, user.id)) for user, _ in connection.users if user.id != key]
     stores: dict[str, Node] = {}
     written = set()
     read, write = Relation.READ, Relation.WRITE

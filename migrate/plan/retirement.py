@@ -26,7 +26,7 @@ def retirement_of(assessment: Assessment) -> Retirement:
     users = users_by_id(estate)
     return Retirement(
         [copies for copies in designs.values() if copies[1:]],
-        [a.id for a in estate.assets if a.kind in _CALLABLE and a.id not in users and a.id not in running],
+        [a.id for a in assessment.assets if a.kind in _CALLABLE and a.id not in users and a.id not in running],
         [Idle(job, ran[job]) for job in sorted(ran.keys() - running)],
         latest,
         _idle_note(latest) if assessment.runs else "",

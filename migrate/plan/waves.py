@@ -67,13 +67,12 @@ def schedule_of(assessment: Assessment, graph: Graph, tasks: Iterable[Task]) -> 
 
 def _precedence(assessment: Assessment, graph: Graph) -> Iterator[tuple[str, str]]:
     """Pairs of which the first moves no later than the second."""
-    estate = assessment.estate
-    users = users_by_id(estate)
+    users = users_by_id(assessment.estate)
     # Only what some job leads to can order jobs: not a parameter set, nor a table that none writes.
-    jobs = [asset.id for asset in estate.assets if asset.kind in JOBS]
-    yield from ((edge.source, edge.target) for _, edge in graph.walk(jobs, downstream=True))
-    for asset in estate.assets:
-        if asset.kind in JOBS and asset.kind not in SEQUENCES and len(callers := users.get(asset.id, ())) == 1:
+    jobs = [asset.id for asset in assessment.assets if asset.kind in JOBS]
+    yield from [(edge.source, edge.target) for _, edge in graph.walk(jobs, downstream=True)]
+    for asset in assessment.assets:
+        if len(callers := users.get(asset.id, ())) == 1 and asset.kind in JOBS and asset.kind not in SEQUENCES:
             yield callers[0], asset.id
     yield from scheduled_pairs(assessment)
 

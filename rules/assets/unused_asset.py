@@ -19,20 +19,25 @@ from dsmigrate.analysis.path_text import file_name
 from dsmigrate.analysis.resolution import resolver_of
 from dsmigrate.analysis.routine_calls import Origin, origin_of
 from dsmigrate.analysis.routines import callers
-from dsmigrate.analysis.summary import Summary
-from dsmigrate.model import CONTAINERS, JOBS, REFERENCE, Finding, Kind, RuleSet
+from dsmigrate.analysis.summary import Summary, summarised
+from dsmigrate.model import CONTAINERS, JOBS, REFERENCE, Finding, Job, Kind, RuleSet
 from dsmigrate.rules import rule
 
 _SHIPPED_TABLES = ("Built-In\\", "Database\\Distributed Transaction\\", "Real Time\\WebSphere MQ Connector\\")
 _DATA_SET = Storage.DATA_SET
 
 
+@summarised(Job)
+def data_set_uses(job: Job) -> list[FileUse]:
+    return [use for use in file_uses(job) if use.storage is _DATA_SET]
+
+
 @rule(RuleSet.STYLE)
 def check(asset: Summary, estate: Estate) -> Iterator[Finding[None]]:
     if asset.kind not in JOBS and _is_unused(asset, estate):
         yield Finding(asset, f"nothing in the input uses the {asset.kind.replace('_', ' ')} {asset.name}")
-    for use in file_uses.of(asset):
-        if use.storage is _DATA_SET and use.access is not Access.READ and not _may_be_read(use, asset, estate):
+    for use in data_set_uses.of(asset):
+        if use.access is not Access.READ and not _may_be_read(use, asset, estate):
             yield Finding(use.at, f"the data set {use.path} is written, and nothing in the input reads it")
 
 
@@ -61,9 +66,9 @@ def _may_be_read(use: FileUse, asset: Summary, estate: Estate) -> bool:
 def _data_sets_read(estate: Estate) -> set[str]:
     return {
         name
-        for asset in estate.having(file_uses)
-        for use in file_uses.of(asset)
-        if use.storage is _DATA_SET and use.access is Access.READ
+        for asset in estate.having(data_set_uses)
+        for use in data_set_uses.of(asset)
+        if use.access is Access.READ
         for name in _file_names(use, asset, estate)
     }
 

@@ -14,7 +14,7 @@ Move the parameters into a parameter set, or write the real values in their plac
 with `--enable-local-connection`, which keeps the details inside each flow.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Literal
 
 from attrs import frozen
@@ -54,20 +54,21 @@ def check(asset: Summary, estate: Estate, options: Options) -> Iterator[Finding[
         if asset.kind in CONNECTIONS:  # Each of its fields is filled in by itself.
             yield from (_finding(asset, detail.value, located, [detail]) for detail in details)
         # A flow's own connection sees the flow's parameters.
-        elif asset.generation is Generation.LEGACY and not all(_is_still_fixed(asset, d, estate) for d in details):
+        elif details and asset.generation is Generation.LEGACY and not _are_still_fixed(asset, details, estate):
             yield _finding(asset, located.use.at, located, details)
 
 
-def _is_still_fixed(asset: Summary, detail: ResolvedDetail, estate: Estate) -> bool:
-    if detail.unresolved or len(detail.texts) > 1 or AT_RUN_TIME in "".join(detail.texts):
-        return False
-    for name in detail.references:
-        group, _, member = name.partition(".")
-        if not is_set_member(asset, name):
+def _are_still_fixed(asset: Summary, details: Iterable[ResolvedDetail], estate: Estate) -> bool:
+    for detail in details:
+        if detail.unresolved or len(detail.texts) > 1 or AT_RUN_TIME in "".join(detail.texts):
             return False
-        found = [design.parameter(member) for design in estate.find(asset, Target.PARAMETER_SET, group)]
-        if not (found and all(known and known.help == FROM_STAGE for known in found)):
-            return False
+        for name in detail.references:
+            if not is_set_member(asset, name):
+                return False
+            group, _, member = name.partition(".")
+            found = [design.parameter(member) for design in estate.find(asset, Target.PARAMETER_SET, group)]
+            if not (found and all(known and known.help == FROM_STAGE for known in found)):
+                return False
     return True
 
 
@@ -86,7 +87,7 @@ def _finding(asset: Summary, at: Element, located: Located, details: Sequence[Re
 
 def _described(detail: ResolvedDetail) -> str:
     written = detail.value.text.strip()
-    if detail.unresolved and set(detail.unresolved).intersection(detail.references):
+    if detail.unresolved and not set(detail.unresolved).isdisjoint(detail.references):
         return f"{written} (no value)"
-    shown = [text.replace(AT_RUN_TIME, "(set at run time)") for text in detail.texts[:MAX_VALUES_SHOWN]]
-    return f"{written} = {' or '.join(shown)}{' or more' if detail.texts[MAX_VALUES_SHOWN:] else ''}"
+    shown = " or ".join(detail.texts[:MAX_VALUES_SHOWN]).replace(AT_RUN_TIME, "(set at run time)")
+    return f"{written} = {shown}{' or more' if detail.texts[MAX_VALUES_SHOWN:] else ''}"

@@ -21,7 +21,7 @@ from dsmigrate.rules import rule
 @rule(RuleSet.MIGRATION, Severity.ACTION, generation=Generation.LEGACY, needs=[connection_uses])
 def check(asset: Summary, estate: Estate) -> Iterator[Finding[None]]:
     for use, details, connection in connections_of(asset, estate):
-        if not {"host", "port"}.isdisjoint(connection.missing) and lacks_host(connection.product, details):
+        if ("host" in connection.missing or "port" in connection.missing) and lacks_host(connection.product, details):
             missing = ", ".join(key for key in address_keys(connection.product) if key in connection.missing)
             names = (d.value.text if d.unresolved else " or ".join(d.texts[:3]) for d in details if d.role in LOCATING)
             place = next(names, "the engine's default database")

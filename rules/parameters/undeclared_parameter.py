@@ -9,13 +9,13 @@ Declare the parameter, add the member to its set, or correct the spelling. Names
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from dsmigrate.analysis.estate import Estate
 from dsmigrate.analysis.facts import FunctionKind, function
 from dsmigrate.analysis.parameter_uses import ParameterUse, Syntax, parameter_uses
 from dsmigrate.analysis.summary import Summary, summarised
-from dsmigrate.model import Engine, Finding, Job, Kind, RuleSet, Severity, Value
+from dsmigrate.model import Engine, Finding, Job, Kind, RuleSet, Severity
 from dsmigrate.rules import rule
 
 _FROM_THE_PROJECT = frozenset({"DSProjectARTOptions"})
@@ -30,24 +30,27 @@ def activities_named(job: Job) -> set[str]:
 
 
 @summarised(Job)
-def open_references(job: Job) -> list[ParameterUse]:
-    """Those that name no plain parameter of the job."""
+def open_references(job: Job) -> Iterable[ParameterUse]:
+    """The first use of each name that is no plain parameter of the job."""
     if not (uses := parameter_uses(job)):
-        return []
+        return ()
     declared = {parameter.name for parameter in job.parameters if "." not in parameter.name} | _FROM_THE_PROJECT
-    return [
-        use for use in uses if use.name not in declared and use.syntax is Syntax.HASHES and not _is_sed_pattern(use)
-    ]
+    firsts: dict[str, ParameterUse] = {}
+    for use in uses:
+        if use.name not in declared and use.syntax is Syntax.HASHES and not _is_sed_pattern(use):
+            known = firsts.get(use.name)
+            firsts[use.name] = min(known, use, key=_place) if known else use
+    return firsts.values()
+
+
+def _place(use: ParameterUse) -> tuple[str, str, str]:
+    return use.at.owner.stage or "", use.at.owner.link or "", use.at.name
 
 
 @rule(RuleSet.MIGRATION, Severity.ACTION, engines=tuple(Engine), needs=[open_references])
 def check(asset: Summary, estate: Estate) -> Iterator[Finding[None]]:
-    places: dict[str, list[Value]] = {}
-    for name, at, _ in open_references.of(asset):
-        places.setdefault(name, []).append(at)
-    for name, values in places.items():
+    for name, first, _ in open_references.of(asset):
         if fault := _fault(name, asset, estate):
-            first = min(values, key=lambda value: (value.owner.stage or "", value.owner.link or "", value.name))
             yield Finding(first, f"{first.owner.stage or asset.name} refers to #{name}#, but {fault}", key=name)
 
 
