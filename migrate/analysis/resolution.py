@@ -90,7 +90,10 @@ class Resolver:
         """Substitute each `#name#` in a property."""
         if "#" not in text:
             return Resolved((text,), ())
-        return _filled(text, *map(self._texts, repeat(asset), names_in(text)))
+        names = names_in(text)
+        if len(names) == 1:
+            return _filled(text, self._texts(asset, names[0]))
+        return _filled(text, *map(self._texts, repeat(asset), names))
 
     def evaluate(self, sequence: Summary, expression: str) -> Resolved:
         """Follow a sequence's expression through literals, concatenation, conditions, parameters and variables."""

@@ -28,11 +28,11 @@ PROJECT_DEFAULTS = "PROJDEF"
 def check(asset: Summary, estate: Estate) -> Iterator[Finding[None] | Unchecked]:
     missing: dict[tuple[str | None, Target, str], Use] = {}
     for use in (*uses.of(asset), *started_by_routines(asset, estate), *_started_in_project(asset, estate)):
-        if not _is_exported(use, asset):
+        if (use.name and estate.find(asset, use.target, use.name)) or not _is_exported(use, asset):
             continue
         if not use.name:
             yield Unchecked(use.at, f"it calls a {use.target} whose name is known only at run time")
-        elif not estate.find(asset, use.target, use.name):
+        else:
             missing.setdefault((use.at.owner.stage, use.target, use.name), use)
     for (stage, target, name), use in missing.items():
         # A stage can use one name in many expressions, in an order that does not last.

@@ -22,7 +22,7 @@ from dsmigrate.rules import rule
 @rule(RuleSet.QUALITY, mettleci=["Hard-coded DB credentials"], needs=[connection_uses])
 def check(asset: Summary, estate: Estate) -> Iterator[Finding[Located]]:
     for use, details, connection in connections_of(asset, estate) if asset.kind not in CONNECTIONS else ():
-        if literals := tuple([d for d in details if d.role is not Role.OTHER and not d.references]):
+        if literals := tuple([d for d in details if not d.references and d.role is not Role.OTHER]):
             listed = ", ".join(f"{detail.role.replace('_', ' ')} {detail.texts[0]}" for detail in literals)
             subject = Located(use, literals, connection)
             yield Finding(use.at, f"{use.at.name} has fixed details: {listed}", subject, cause=connection.cause)

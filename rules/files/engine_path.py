@@ -40,7 +40,7 @@ def check(asset: Summary, estate: Estate) -> Iterator[Finding[Subject]]:
     for found in old_paths(asset, estate):
         by_value.setdefault(found.at.address, []).append(found)
     for address, written in by_value.items():
-        paths, keys = tuple(map(_PATH, written)), set()
+        paths, keys = (*map(_PATH, written),), set()
         value_set = address[1] if address[0] == "value_sets" else None
         for found in written:
             at, path, place = found
