@@ -5,7 +5,6 @@ from typing import IO, Any
 
 import orjson
 
-from dsmigrate.analysis.estate import Estate
 from dsmigrate.model import Location, ReportedFinding
 from dsmigrate.output.documents import ROWS_AT_ONCE, Row, file_rows, write_document
 from dsmigrate.output.plan_tables import plan_document
@@ -26,14 +25,15 @@ def write(assessment: Assessment, out: IO[bytes]) -> None:
         "files": file_rows(assessment.files),
         "failures": iter(assessment.failures),
         **({"unused_waivers": iter(assessment.unused_waivers)} if assessment.unused_waivers else {}),
-        "assets": (_asset(asset, assessment.estate) for asset in assessment.assets),
+        "assets": (_asset(asset, assessment) for asset in assessment.assets),
         "findings": _findings(assessment.findings),
     }
     write_document(document, out)
 
 
-def _asset(asset: AssessedAsset, estate: Estate) -> Row:
+def _asset(asset: AssessedAsset, assessment: Assessment) -> Row:
     summary, owner = asset.summary, asset.summary.owner
+    place = {"file": owner.file, "member": owner.member, "line": summary.line}
     return {
         "id": summary.id,
         "name": summary.name,
@@ -41,8 +41,7 @@ def _asset(asset: AssessedAsset, estate: Estate) -> Row:
         "project": summary.project,
         "folder": summary.folder,
         "file": owner.file,
-        "locations": estate.copies.get(summary.id)
-        or [{"file": owner.file, "member": owner.member, "line": summary.line}],
+        "locations": assessment.estate.copies.get(summary.id) or [place],
         "readiness": asset.readiness,
         "held_back_by": asset.held_back_by,
         "unchecked": asset.unchecked,
