@@ -20,13 +20,13 @@ from dsmigrate.model import (
     asset_id,
 )
 from dsmigrate.model.assets import parameters_by_name
-from dsmigrate.model.caching import cached_property
+from dsmigrate.model.caching import Caching, cached_property
 
 Item = TypeVar("Item")
 
 
-@frozen(slots=False, kw_only=True, eq=False)
-class Summary(Element):
+@frozen(eq=False)
+class Summary(Element, Caching):
     id: str
     """Unique in the estate. Where designs of one name differ, all but the first end in `~2`, `~3`..."""
     kind: Kind

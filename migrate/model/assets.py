@@ -5,7 +5,7 @@ from typing import TypeVar
 
 from attrs import field, frozen
 
-from dsmigrate.model.caching import cached_property
+from dsmigrate.model.caching import Caching, cached_property
 from dsmigrate.model.columns import Column
 from dsmigrate.model.kinds import Engine, Generation, Kind
 from dsmigrate.model.links import Link
@@ -26,8 +26,8 @@ def parameters_by_name(parameters: tuple[Parameter, ...]) -> dict[str, Parameter
     return {parameter.name: parameter for parameter in reversed(parameters)}
 
 
-@frozen(slots=False, kw_only=True)
-class Asset(Element):
+@frozen(kw_only=True)
+class Asset(Element, Caching):
     kind: Kind
     project: str
     properties: Properties
@@ -41,6 +41,8 @@ class Asset(Element):
     """The version of DataStage that made the export, if it says."""
     gaps: tuple[Value, ...] = ()
     """The parts that could not be read, each with the cause as its text."""
+
+    __reduce__ = object.__reduce__  # Its arguments go by keyword.
 
     @property
     def id(self) -> str:
@@ -75,7 +77,7 @@ def subroutines(properties: Properties) -> list[Subroutine]:
     ]
 
 
-@frozen(slots=False, kw_only=True)
+@frozen(kw_only=True)
 class Job(Asset):
     """Anything with a canvas: a job, sequence, container, flow or pipeline. Local containers' stages are included."""
 
@@ -138,7 +140,7 @@ class Job(Asset):
         return self.properties.text("JobSeqCodeGenOpts").replace(",", " ").split()
 
 
-@frozen(slots=False, kw_only=True)
+@frozen(kw_only=True)
 class ParameterSet(Asset):
     value_sets: tuple[ValueSet, ...] = ()
 
@@ -150,7 +152,7 @@ class RoutineType(StrEnum):
     OTHER = "other"
 
 
-@frozen(slots=False, kw_only=True)
+@frozen(kw_only=True)
 class Routine(Asset):
     type: RoutineType
     arguments: tuple[str, ...] = ()
@@ -165,19 +167,19 @@ class Routine(Asset):
         return self.properties.text("LibraryPath")
 
 
-@frozen(slots=False, kw_only=True)
+@frozen(kw_only=True)
 class DataConnection(Asset):
     """A legacy data connection or a NextGen connection. Its details are under `Connection/`, as in a connector."""
 
     stage_type: str
 
 
-@frozen(slots=False, kw_only=True)
+@frozen(kw_only=True)
 class TableDefinition(Asset):
     columns: tuple[Column, ...] = ()
 
 
-@frozen(slots=False, kw_only=True)
+@frozen(kw_only=True)
 class StageType(Asset):
     @property
     def operator(self) -> str:
@@ -189,7 +191,7 @@ class StageType(Asset):
         return any(vendor in self.properties.text("Vendor") for vendor in ("IBM", "Ascential", "Ardent", "Informix"))
 
 
-@frozen(slots=False)
+@frozen
 class ProjectDefaults(Element):
     """A DSParams file. Its `parameters` are named as jobs name them, with `$`; one with no value has no default."""
 

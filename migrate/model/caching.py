@@ -1,19 +1,30 @@
 """Values that are worked out once for an object, on first use."""
 
-import functools
 from typing import TYPE_CHECKING
 
-__all__ = ["cached_property"]
+__all__ = ["Caching", "cached_property"]
+
+
+class Caching:
+    """Gives a class with slots a `__dict__`, which then holds only what was worked out."""
+
 
 if TYPE_CHECKING:
     from functools import cached_property
 else:
 
-    class cached_property(functools.cached_property):
-        """Without the lock that Python 3.11 takes. Masking a password finds the values to forget by the base class."""
+    class cached_property:
+        """As in `functools`, without the lock that Python 3.11 takes."""
+
+        def __init__(self, function):
+            self.function = function
+            self.__doc__ = function.__doc__
+
+        def __set_name__(self, owner, name):
+            self.name = name
 
         def __get__(self, instance, owner=None):
             if instance is None:
                 return self
-            value = instance.__dict__[self.attrname] = self.func(instance)
+            value = instance.__dict__[self.name] = self.function(instance)
             return value

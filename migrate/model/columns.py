@@ -38,7 +38,7 @@ INTEGERS = frozenset({SqlType.TINYINT, SqlType.SMALLINT, SqlType.INTEGER, SqlTyp
 NUMBERS = INTEGERS | {SqlType.NUMERIC, SqlType.DECIMAL, SqlType.FLOAT, SqlType.REAL, SqlType.DOUBLE}
 
 
-@frozen(slots=False)
+@frozen
 class Column(Element):
     type: SqlType
     precision: int = 0
@@ -79,7 +79,7 @@ class VariableRole(StrEnum):
     USER = "user"
 
 
-@frozen(slots=False)
+@frozen
 class Variable(Element):
     role: VariableRole
     expression: Value

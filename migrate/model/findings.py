@@ -5,6 +5,7 @@ from typing import Generic, NamedTuple, TypeVar
 
 from attrs import field, frozen
 
+from dsmigrate.model.pickling import PickledByPosition
 from dsmigrate.model.places import Element, Location
 
 Subject = TypeVar("Subject", covariant=True)
@@ -55,8 +56,8 @@ class Readiness(StrEnum):
 READINESS_RANK = {readiness: rank for rank, readiness in enumerate(Readiness)}
 
 
-@frozen(slots=False)
-class Finding(Generic[Subject]):
+@frozen
+class Finding(PickledByPosition, Generic[Subject]):
     """One place where someone must act."""
 
     at: Element
@@ -74,8 +75,8 @@ class Finding(Generic[Subject]):
     """It rests on a fact that IBM's documentation does not confirm."""
 
 
-@frozen(slots=False)
-class Unchecked:
+@frozen
+class Unchecked(PickledByPosition):
     """SQL, an expression or a command that a rule could not parse or resolve."""
 
     at: Element

@@ -4,7 +4,7 @@ from enum import StrEnum
 
 from attrs import frozen
 
-from dsmigrate.model.caching import cached_property
+from dsmigrate.model.caching import Caching, cached_property
 from dsmigrate.model.columns import Column
 from dsmigrate.model.partitioning import Partitioning, SortKey, link_sort, partitioning
 from dsmigrate.model.places import Element
@@ -18,7 +18,7 @@ class LinkType(StrEnum):
     LOOP = "loop"
 
 
-@frozen(slots=False)
+@frozen
 class Port:
     """One end of a link. At a container's boundary, `stage` names the container and no stage has `stage_id`."""
 
@@ -27,8 +27,8 @@ class Port:
     properties: Properties
 
 
-@frozen(slots=False)
-class Link(Element):
+@frozen
+class Link(Element, Caching):
     """Findings on a link or its columns are pinned on its source stage; `target.properties` pin on the target."""
 
     id: str

@@ -3,7 +3,9 @@
 Secrets in it are still `Secret`s, so they compare and print in their masked form.
 """
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from functools import cache
+from operator import attrgetter
 from typing import Any
 
 from dsmigrate.model.assets import Asset, DataConnection, Job, ParameterSet, Routine, TableDefinition
@@ -44,11 +46,15 @@ def _by_name(elements: Iterable[Element]) -> Outline:
     """A name that repeats, as subrecords allow, is numbered from its second use."""
     named: Outline = {}
     for position, element in enumerate(elements):
-        fields = vars(element).copy()
-        name = fields.pop("name")
-        del fields["owner"], fields["line"]
-        named[f"{name}[{position}]" if name in named else name] = fields
+        name, (keys, values) = element.name, _own_fields(element.__class__)
+        named[f"{name}[{position}]" if name in named else name] = dict(zip(keys, values(element), strict=True))
     return named
+
+
+@cache
+def _own_fields(kind: Any) -> tuple[tuple[str, ...], Callable[[Element], tuple[object, ...]]]:
+    keys = kind.__match_args__[len(Element.__match_args__) :]
+    return keys, attrgetter(*keys)
 
 
 def _stage(stage: Stage) -> Outline:

@@ -24,7 +24,7 @@ AS_PREDEFINED = "(As pre-defined)"
 """The default of a parameter set in a job that chooses no value set."""
 
 
-@frozen(slots=False)
+@frozen
 class Parameter(Element):
     type: ParameterType
     default: str = ""
@@ -54,7 +54,7 @@ class Parameter(Element):
         return self.type is ParameterType.PARAMETER_SET
 
 
-@frozen(slots=False)
+@frozen
 class ValueSet(Element):
     """One named choice of values for a parameter set's members."""
 

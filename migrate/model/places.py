@@ -1,12 +1,11 @@
-"""Where things are: in a file, on a canvas, and in the model.
-
-Types that are made by the million use `slots=False`, which halves the cost of building a frozen instance.
-"""
+"""Where things are: in a file, on a canvas, and in the model."""
 
 import re
 from typing import NamedTuple
 
 from attrs import field, frozen
+
+from dsmigrate.model.pickling import PickledByPosition
 
 Address = tuple[str, ...]
 """The path to an element in its asset's `outline`, such as `("stages", "V0S3", "properties", "Path")`."""
@@ -24,8 +23,8 @@ class Location(NamedTuple):
         return f"{self.file}{f'!{self.member}' if self.member else ''}:{self.line}"
 
 
-@frozen(slots=False)
-class Owner:
+@frozen
+class Owner(PickledByPosition):
     """What an element belongs to: a file and, within its asset, perhaps a stage and a link."""
 
     file: str = ""
@@ -38,8 +37,8 @@ class Owner:
         return Owner(self.file, self.member, self.address + steps, stage or self.stage, link or self.link)
 
 
-@frozen(slots=False)
-class Element:
+@frozen
+class Element(PickledByPosition):
     """Anything that a finding can point at. Two elements are equal whatever their place."""
 
     owner: Owner = field(eq=False, repr=False)
@@ -60,7 +59,7 @@ class Element:
         return Element(self.owner, self.line, self.name)
 
 
-@frozen(slots=False)
+@frozen
 class Value(Element):
     """One piece of text that an edit can replace. It is false when blank.
 

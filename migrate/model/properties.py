@@ -9,7 +9,7 @@ from dsmigrate.model.places import Owner, Value
 NO = frozenset({"", "0", "false", "no"})
 
 
-@frozen(slots=False)
+@frozen
 class Properties:
     r"""A flat table in legacy spelling, whatever the format. An empty value is absent; one space means "not set".
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 
 from attrs import field, frozen
 
-from dsmigrate.model.caching import cached_property
+from dsmigrate.model.caching import Caching, cached_property
 from dsmigrate.model.columns import Column, Variable
 from dsmigrate.model.links import Link
 from dsmigrate.model.places import Element, Value
@@ -13,7 +13,7 @@ from dsmigrate.model.properties import Properties
 VIEWS: dict[str, type["Stage"]] = {}
 
 
-@frozen(slots=False)
+@frozen
 class Box:
     x: int = 0
     y: int = 0
@@ -21,8 +21,8 @@ class Box:
     height: int = 48
 
 
-@frozen(slots=False)
-class Stage(Element):
+@frozen
+class Stage(Element, Caching):
     """A view is a plain subclass that adds properties but no fields: `class Join(Stage, types=["PxJoin"])`."""
 
     id: str
@@ -61,7 +61,7 @@ class Stage(Element):
         return iter(())
 
 
-@frozen(slots=False)
+@frozen
 class Annotation(Element):
     text: str
     box: Box = field(default=Box(), repr=False)

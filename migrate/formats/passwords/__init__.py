@@ -208,7 +208,7 @@ def _follow(assignments: Assignments, names: set[str], secrets: list[str]) -> se
         _hide_sources(assignments, by_target, result, is_certain=False)
     for parameter in holder.parameters:
         if qualified(holder.name, parameter.name) in found:
-            vars(parameter)["choices"] = tuple(map(conceal, parameter.choices))
+            object.__setattr__(parameter, "choices", tuple(map(conceal, parameter.choices)))
     secrets += [each.slot.text for name in found for each in by_target.get(name, ())]
     return found - _BUILT_IN | result
 

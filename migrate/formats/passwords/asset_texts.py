@@ -1,7 +1,6 @@
 """The texts of an asset that is being read, as places that can still be rewritten."""
 
 from collections.abc import Iterator
-from functools import cache, cached_property
 from typing import Any, NamedTuple
 
 from dsmigrate.model import Asset, Job, ParameterSet, ProjectDefaults, TableDefinition
@@ -9,10 +8,23 @@ from dsmigrate.model import Asset, Job, ParameterSet, ProjectDefaults, TableDefi
 Holder = Asset | ProjectDefaults
 
 
+class _Fields:
+    """An element's fields, as a table."""
+
+    def __init__(self, element: object) -> None:
+        self.element = element
+
+    def __getitem__(self, name: str) -> Any:
+        return getattr(self.element, name)
+
+    def __setitem__(self, name: str, value: object) -> None:
+        object.__setattr__(self.element, name, value)
+
+
 class Slot(NamedTuple):
     """An entry of a table of texts, or a field of a frozen element that no reader has handed out yet."""
 
-    table: dict[str, Any]
+    table: "dict[str, Any] | _Fields"
     key: str
 
     @property
@@ -25,7 +37,7 @@ class Slot(NamedTuple):
 
 
 def field(element: object, name: str) -> Slot:
-    return Slot(vars(element), name)
+    return Slot(_Fields(element), name)
 
 
 def tables(holder: Holder) -> list[dict[str, str]]:
@@ -64,11 +76,4 @@ def computed(job: Job) -> Iterator[Slot]:
 def forget_derived(holder: Holder) -> None:
     """Drop what was worked out from the texts before they changed."""
     for element in (holder, *holder.stages) if isinstance(holder, Job) else ():
-        kind: type = type(element)
-        for name in _derived(kind):
-            vars(element).pop(name, None)
-
-
-@cache
-def _derived(kind: type) -> list[str]:
-    return [name for name in dir(kind) if isinstance(getattr(kind, name, None), cached_property)]
+        vars(element).clear()
