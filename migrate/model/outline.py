@@ -46,7 +46,8 @@ def _by_name(elements: Iterable[Element]) -> Outline:
     """A name that repeats, as subrecords allow, is numbered from its second use."""
     named: Outline = {}
     for position, element in enumerate(elements):
-        name, (keys, values) = element.name, _own_fields(element.__class__)
+        kind: type = type(element)
+        name, (keys, values) = element.name, _own_fields(kind)
         named[f"{name}[{position}]" if name in named else name] = dict(zip(keys, values(element), strict=True))
     return named
 
