@@ -70,11 +70,11 @@ class Subroutine:
 
 def subroutines(properties: Properties) -> list[Subroutine]:
     """The before and after subroutines of a job, or of a server stage."""
-    return [
-        Subroutine(when, properties.value(key), properties.value(f"{key}/argument"))
-        for when, key in (("before", "BeforeSubr"), ("after", "AfterSubr"))
-        if properties.text(key)
-    ]
+    found = []
+    for when, key in (("before", "BeforeSubr"), ("after", "AfterSubr")):
+        if key in properties.texts and properties.text(key):
+            found.append(Subroutine(when, properties.value(key), properties.value(f"{key}/argument")))
+    return found
 
 
 @frozen(kw_only=True)
@@ -102,8 +102,10 @@ class Job(Asset):
 
     @cached_property
     def all_properties(self) -> list[Properties]:
-        ports = [port.properties for link in self.links for port in (link.source, link.target)]
-        return [self.properties, *[stage.properties for stage in self.stages], *ports]
+        found = [self.properties, *[stage.properties for stage in self.stages]]
+        for link in self.links:
+            found += link.source.properties, link.target.properties
+        return found
 
     def properties_containing(self, fragment: str) -> list[Value]:
         return [each.value(key) for each in self.all_properties for key, text in each.texts.items() if fragment in text]

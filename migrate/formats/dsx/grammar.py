@@ -14,7 +14,7 @@ from dsmigrate.formats.dsx.fields import (
     parse_fields,
     split_fields,
 )
-from dsmigrate.formats.legacy.records import ColumnRow, Fields, Item, Record, SharedItems
+from dsmigrate.formats.legacy.records import ColumnRow, Fields, Item, Record, SharedItems, column_type
 from dsmigrate.model import ReadError
 
 _BEGIN_ITEM = "BEGIN DSSUBRECORD"
@@ -30,13 +30,15 @@ _LONGEST_SHARED = 16_000
 
 def parse_records(text: str, line: int) -> tuple[Fields, list[Record], list[ReadError]]:
     """The fields before the first record, the intact records, and what is wrong with the others."""
-    head, *rest = _BEGIN_RECORD.split(text, 1)
-    fields, lines = fields_between_records(head, line)
+    first = _BEGIN_RECORD.search(text)
+    fields, lines = fields_between_records(text[: first.start()] if first else text, line)
     line += lines
+    if not first:
+        return fields, [], []
     with suppress(ReadError):
-        return fields, _parse_adjacent(rest[0], line) if rest else [], []
+        return fields, _parse_adjacent(text, line, first.end()), []
     records, errors = [], []
-    for record_text in _BEGIN_RECORD.split(rest[0]):  # One by one, so that a fault costs one record.
+    for record_text in _BEGIN_RECORD.split(text)[1:]:  # One by one, so that a fault costs one record.
         try:
             records += _parse_adjacent(record_text, line)
         except ReadError as error:
@@ -59,13 +61,13 @@ def _blank_lines(code: re.Match[str]) -> str:
     return "\n" * count_lines(code[0]) if code[2] else code[0]
 
 
-def _parse_adjacent(text: str, line: int) -> list[Record]:
-    """Records with nothing between them. The text starts after the first one's BEGIN DSRECORD, which is on `line`."""
-    if not (end := _END_RECORD.match(text, text.rfind("END DSRECORD"))):
+def _parse_adjacent(text: str, line: int, start: int = 0) -> list[Record]:
+    """Records with nothing between them. `start` is after the first one's BEGIN DSRECORD, which is on `line`."""
+    if not (end := _END_RECORD.match(text, text.rfind("END DSRECORD", start))):
         raise ReadError("a record is cut short", line + 1 + count_lines(text))
     records = []
     collections: list[str] = []
-    parts = _END_OF_PART.split(text[: end.start()])
+    parts = _END_OF_PART.split(text[start : end.start()])
     for part, ends_record in zip(parts[::2], [*parts[1::2], True], strict=True):
         if ends_record:
             record, line = _parse_record(collections, part, line)
@@ -81,37 +83,38 @@ def _parse_adjacent(text: str, line: int) -> list[Record]:
 def _parse_record(parts: list[str], last: str, first_line: int) -> tuple[Record, int]:
     """A part is a run of fields and then a collection; `last` is fields alone. The line is that after the record."""
     runs: list[tuple[str, int]] = []
-    record = Record(first_line, {}, {}, partial(_find_field, runs), {})
-    line = first_line + 1
+    fields: Fields = {}
+    columns: Sequence[ColumnRow] = ()
+    collections, first_lines, line = {}, {}, first_line + 1
     try:
         for part in parts:
-            halves = _START_OF_COLLECTION.split(part, 1)
-            run, items = halves if len(halves) == 2 else ("", "")
+            begin = _START_OF_COLLECTION.search(part)
+            run, items = (part[: begin.start()], part[begin.end() :]) if begin else ("", "")
             if runs:
                 own, name, lines = _later_fields(run)
-                record.fields |= own
+                fields |= own
             else:
-                record.fields, name, lines = parse_fields(run)
+                fields, name, lines = parse_fields(run)
             if not name:
                 raise ReadError("a subrecord has no beginning, or follows no field", 0)
             runs.append((run, line))
-            record.fields.pop(name, None)  # A collection has no brackets: it is the subrecords after its field.
-            record.first_lines[name] = line = line + lines
+            fields.pop(name, None)  # A collection has no brackets: it is the subrecords after its field.
+            first_lines[name] = line = line + lines
             is_short = len(items) < _LONGEST_SHARED
             if name == "Columns":
-                record.columns, lines = _common_columns(items) if is_short else _parse_columns(items)
+                columns, lines = _common_columns(items) if is_short else _parse_columns(items)
             else:
-                record.collections[name], lines = _common_items(items) if is_short else _parse_items(items)
+                collections[name], lines = _common_items(items) if is_short else _parse_items(items)
             line += lines
         if not runs:
-            record.fields, _, lines = parse_fields(last)
+            fields, _, lines = parse_fields(last)
         else:
             own, _, lines = _later_fields(last)
-            record.fields |= own
+            fields |= own
         runs.append((last, line))
     except ReadError as error:
         raise _moved(error, line) from None
-    return record, line + lines + 1
+    return Record(first_line, fields, collections, partial(_find_field, runs), first_lines, columns), line + lines + 1
 
 
 def _parse_columns(text: str) -> tuple[Sequence[ColumnRow], int]:
@@ -125,7 +128,8 @@ def _parse_columns(text: str) -> tuple[Sequence[ColumnRow], int]:
             folds = FOLD in column and column.count(FOLD)
             if folds or "\\" in "".join(texts):
                 texts = decoded(texts)
-            rows.append((line + 1, texts, decoded_value(parts[layout.table]), layout.column_codes(parts)))
+            table = parts[layout.table]
+            rows.append((line + 1, texts, table and decoded_value(table), column_type(*layout.column_codes(parts))))
             line += layout.lines + 1 + folds
     except ReadError as error:
         raise _moved(error, line) from None

@@ -4,8 +4,7 @@ from collections.abc import Mapping
 from functools import cache
 
 from dsmigrate.formats.legacy.escapes import unescape_isx
-from dsmigrate.formats.legacy.items import SQL_TYPES
-from dsmigrate.formats.legacy.records import Fields
+from dsmigrate.formats.legacy.records import SQL_TYPES, Fields
 from dsmigrate.formats.markup import Node
 
 BOOKKEEPING = frozenset(

@@ -54,8 +54,10 @@ def _common(piece: Piece, record: Record, short: str, long: str) -> dict[str, An
 
 
 def read_job(piece: Piece, name: str, line: int, records: Sequence[Record], *, is_container: bool) -> Job:
-    root = next((record for record in records if record.fields.get("Identifier") == "ROOT"), None)
-    if root is None:
+    for root in records:
+        if root.fields.get("Identifier") == "ROOT":
+            break
+    else:
         raise ReadError(f"{name} has no ROOT record, so it holds no design", line)
     job_type = root.fields.get("JobType", "0")
     if job_type not in JOB_TYPES:

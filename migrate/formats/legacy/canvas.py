@@ -21,7 +21,8 @@ _NOT_DRAWN = Box(), ""
 
 
 def _listed(record: Record, field: str) -> list[str]:
-    return [*filter(str.strip, record.fields[field].split("|"))] if field in record.fields else []
+    text = record.fields.get(field, "")
+    return [text] if text.isalnum() else [*filter(str.strip, text.split("|"))]
 
 
 @lru_cache(maxsize=1024)

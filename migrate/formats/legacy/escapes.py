@@ -29,6 +29,8 @@ def _unescape(pattern: re.Pattern[str], text: str) -> str:
 
 
 def unescape_dsx(text: str) -> str:
+    if "\\" not in text:
+        return text
     if "\\(" not in text and "\\" not in text.replace("\\\\", ""):  # Only doubled backslashes, as in a path.
         return text.replace("\\\\", "\\")
     return _unescape(_DSX, text)

@@ -1,37 +1,10 @@
 """Columns, variables, arguments and parameters, from their subrecords."""
 
-from functools import lru_cache
-
-from dsmigrate.formats.legacy.records import Record, number
+from dsmigrate.formats.legacy.records import SQL_TYPES, Record, number
 from dsmigrate.formats.legacy.secrecy import guard_expression
 from dsmigrate.model import Column, Engine, Owner, Parameter, ParameterType, SqlType, Value, Variable, VariableRole
 from dsmigrate.model.secrets import conceal, is_secret_name, mask, mask_prose
 
-SQL_TYPES = {
-    "1": SqlType.CHAR,
-    "2": SqlType.NUMERIC,
-    "3": SqlType.DECIMAL,
-    "4": SqlType.INTEGER,
-    "5": SqlType.SMALLINT,
-    "6": SqlType.FLOAT,
-    "7": SqlType.REAL,
-    "8": SqlType.DOUBLE,
-    "9": SqlType.DATE,
-    "10": SqlType.TIME,
-    "11": SqlType.TIMESTAMP,
-    "12": SqlType.VARCHAR,
-    "-1": SqlType.LONGVARCHAR,
-    "-2": SqlType.BINARY,
-    "-3": SqlType.VARBINARY,
-    "-4": SqlType.LONGVARBINARY,
-    "-5": SqlType.BIGINT,
-    "-6": SqlType.TINYINT,
-    "-7": SqlType.BIT,
-    "-8": SqlType.NCHAR,
-    "-9": SqlType.NVARCHAR,
-    "-10": SqlType.LONGNVARCHAR,
-}
-"""By ODBC's type numbers."""
 PARAMETER_TYPES = {
     "0": ParameterType.STRING,
     "1": ParameterType.ENCRYPTED,
@@ -50,13 +23,12 @@ VARIABLE_COLLECTIONS = {
     "Variables": VariableRole.USER,
 }
 _STRING, _ENCRYPTED, _SET = ParameterType.STRING, ParameterType.ENCRYPTED, ParameterType.PARAMETER_SET
-_OFF = ("", "0")
 
 
 def read_columns(record: Record, owner: Owner) -> tuple[Column, ...]:
     columns, first_line = [], record.first_lines.get("Columns", 0)
-    for line, (name, derivation, lookup_key, description, field_format), table, codes in record.columns:
-        sql_type, precision, scale, nullable, key, extended, level, occurs = _column_type(*codes)
+    for line, (name, derivation, lookup_key, description, field_format), table, column_type in record.columns:
+        sql_type, precision, scale, nullable, key, extended, level, occurs = column_type
         derivation = derivation and guard_expression(name, derivation)
         lookup_key = lookup_key and guard_expression(name, lookup_key)
         description = description and mask_prose(description)
@@ -81,22 +53,6 @@ def read_columns(record: Record, owner: Owner) -> tuple[Column, ...]:
             )
         )
     return tuple(columns)
-
-
-@lru_cache(maxsize=1024)
-def _column_type(
-    sql_type: str, precision: str, scale: str, nullable: str, key: str, extended: str, level: str, occurs: str
-) -> tuple[SqlType, int, int, bool, bool, bool, int, int]:
-    return (
-        SQL_TYPES.get(sql_type, SqlType.UNKNOWN),
-        number(precision),
-        number(scale),
-        nullable not in _OFF,
-        key not in _OFF,
-        extended not in _OFF,
-        number(level),
-        number(occurs),
-    )
 
 
 def read_variables(record: Record, owner: Owner) -> tuple[Variable, ...]:

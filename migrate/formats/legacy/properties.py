@@ -4,7 +4,6 @@ from collections.abc import Callable, Container, Sequence
 from functools import lru_cache, partial
 from itertools import filterfalse
 from sys import intern
-from typing import NamedTuple
 
 from dsmigrate.formats.legacy.connector_xml import connector_elements
 from dsmigrate.formats.legacy.records import UNREAD_FIELDS, Item, Record, SharedItems
@@ -27,7 +26,7 @@ SUBROUTINES = ("BeforeSubr", "AfterSubr")
 POINTERS = ("/Connection/", "/Usage/")
 """A connector's `Password` and its like hold the path of the real value."""
 
-Pairs = tuple[tuple[str, str], ...]
+Pairs = Sequence[tuple[str, str]]
 
 
 def read_properties(
@@ -36,17 +35,18 @@ def read_properties(
     texts: dict[str, str] = {}
     fields = record.fields
     for name in filterfalse(_is_no_property, fields):
-        if name not in ignored:
-            for key, text in _flatten(name, fields[name]):
+        if name not in ignored and (value := fields[name]):
+            for key, text in _flatten(name, value):
                 texts[key] = text
     places = []
     for collection, items in record.collections.items():
         if collection not in MODELLED_COLLECTIONS:
-            flat = (_shared_collection if type(items) is SharedItems else _collection)(collection, items)
+            flatten = _shared_collection if type(items) is SharedItems else _collection
+            own, lines, faults = flatten(collection, items)
             first = record.first_lines.get(collection, 0)
-            texts |= flat.texts
-            places.append((flat.lines, first))
-            for line, name, cause in flat.faults:
+            texts |= own
+            places.append((lines, first))
+            for line, name, cause in faults:
                 gaps.append(Value(owner, first + line, name, f"{name} of {owner.stage}: {cause}", (step, name)))
     return Properties(owner, texts, partial(_line_of, record, places), (step,))
 
@@ -58,14 +58,13 @@ def _line_of(record: Record, places: list[tuple[dict[str, int], int]], key: str)
     return record.line_of(key.partition("/")[0])
 
 
-class _Flat(NamedTuple):
-    texts: dict[str, str]
-    lines: dict[str, int]
-    faults: list[tuple[int, str, str]]
+_Flat = tuple[dict[str, str], dict[str, int], list[tuple[int, str, str]]]
+"""Texts and lines by key, and the line, name and cause of each fault."""
 
 
 def _collection(collection: str, items: Sequence[Item]) -> _Flat:
-    texts, lines, faults = flat = _Flat({}, {}, [])
+    flat: _Flat = {}, {}, []
+    texts, lines, faults = flat
     for index, (line, item) in enumerate(items):
         try:
             if collection == "Properties":
@@ -73,7 +72,7 @@ def _collection(collection: str, items: Sequence[Item]) -> _Flat:
             elif collection == "MetaBag":
                 pairs = _meta_item(item.get("Owner"), item.get("Name"), item.get("Value"), item.get("Conditions"))
             else:
-                pairs = tuple(pair for n, t in item.items() for pair in _flatten(f"{collection}[{index}]/{n}", t))
+                pairs = [pair for n, t in item.items() for pair in _flatten(f"{collection}[{index}]/{n}", t)]
         except ReadError as error:
             faults.append((line, item.get("Name", collection), error.cause))
             continue
@@ -93,9 +92,7 @@ def _flatten(name: str, text: str) -> Pairs:
         return ()
     if text.startswith(TREE_START):
         nodes = tree_nodes(name, text)
-        return tuple(
-            (key, conceal(v, encrypted=True) if hidden else guard_property(key, v)) for key, v, hidden in nodes
-        )
+        return [(key, conceal(v, encrypted=True) if hidden else guard_property(key, v)) for key, v, hidden in nodes]
     if name == "XMLProperties":
         return _connector(text) if text.strip() else ()
     if name in SUBROUTINES:
@@ -112,7 +109,7 @@ def _connector(document: str) -> Pairs:
                 is_protected = element.get("type") == "protectedstring"
                 text = conceal(text, encrypted=True) if is_protected else guard_property(key, text)
             pairs.append((intern(key), text))
-    return tuple(pairs)
+    return pairs
 
 
 @lru_cache(maxsize=512)

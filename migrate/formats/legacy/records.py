@@ -6,11 +6,14 @@ from itertools import repeat
 
 from attrs import define, field
 
+from dsmigrate.model import SqlType
+
+ColumnType = tuple[SqlType, int, int, bool, bool, bool, int, int]
 Fields = dict[str, str]
 Item = tuple[int, Fields]
 """A subrecord: the line of its `Value` or first field, and its fields, which may be shared and must not change."""
-ColumnRow = tuple[int, Sequence[str], str, tuple[str, ...]]
-"""A column's line, `COLUMN_TEXTS`, table and `COLUMN_CODES`. Columns are too many for a table of fields each."""
+ColumnRow = tuple[int, Sequence[str], str, ColumnType]
+"""A column's line, `COLUMN_TEXTS`, table and type. Columns are too many for a table of fields each."""
 
 COLUMN_TEXTS = "Name Derivation KeyExpression Description APTFieldProp".split()
 COLUMN_CODES = "SqlType Precision Scale Nullable KeyPosition ExtendedPrecision LevelNo Occurs".split()
@@ -27,6 +30,32 @@ UNREAD_FIELDS = frozenset(
     """.split()
 )
 """The fields and properties that the model leaves out."""
+SQL_TYPES = {
+    "1": SqlType.CHAR,
+    "2": SqlType.NUMERIC,
+    "3": SqlType.DECIMAL,
+    "4": SqlType.INTEGER,
+    "5": SqlType.SMALLINT,
+    "6": SqlType.FLOAT,
+    "7": SqlType.REAL,
+    "8": SqlType.DOUBLE,
+    "9": SqlType.DATE,
+    "10": SqlType.TIME,
+    "11": SqlType.TIMESTAMP,
+    "12": SqlType.VARCHAR,
+    "-1": SqlType.LONGVARCHAR,
+    "-2": SqlType.BINARY,
+    "-3": SqlType.VARBINARY,
+    "-4": SqlType.LONGVARBINARY,
+    "-5": SqlType.BIGINT,
+    "-6": SqlType.TINYINT,
+    "-7": SqlType.BIT,
+    "-8": SqlType.NCHAR,
+    "-9": SqlType.NVARCHAR,
+    "-10": SqlType.LONGNVARCHAR,
+}
+"""By ODBC's type numbers."""
+_OFF = ("", "0")
 _ABSENT = repeat("")
 
 
@@ -61,11 +90,27 @@ class Record:
 
 
 def column_rows(items: Iterable[Item]) -> list[ColumnRow]:
-    return [
-        (line, [*map(get, COLUMN_TEXTS, _ABSENT)], get("TableDef", ""), (*map(get, COLUMN_CODES, _ABSENT),))
-        for line, fields in items
-        for get in [fields.get]
-    ]
+    rows: list[ColumnRow] = []
+    for line, fields in items:
+        texts, codes = map(fields.get, COLUMN_TEXTS, _ABSENT), map(fields.get, COLUMN_CODES, _ABSENT)
+        rows.append((line, [*texts], fields.get("TableDef", ""), column_type(*codes)))
+    return rows
+
+
+@lru_cache(maxsize=1024)
+def column_type(
+    sql_type: str, precision: str, scale: str, nullable: str, key: str, extended: str, level: str, occurs: str
+) -> ColumnType:
+    return (
+        SQL_TYPES.get(sql_type, SqlType.UNKNOWN),
+        number(precision),
+        number(scale),
+        nullable not in _OFF,
+        key not in _OFF,
+        extended not in _OFF,
+        number(level),
+        number(occurs),
+    )
 
 
 @lru_cache(maxsize=1024)
