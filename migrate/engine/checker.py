@@ -1,6 +1,6 @@
 """Checks the assets of a batch of pieces, keeping only findings and summaries. This is a worker's job."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
 from attrs import evolve
@@ -27,7 +27,7 @@ class Checked(NamedTuple):
 Scanned = Checked | ProjectDefaults | Damage
 
 
-_Call = tuple[tuple[object, ...], Asset, str, Outcome]
+_Call = tuple[tuple[object, ...], Asset | Summary, str, Outcome]
 """A rule's arguments, then the asset, its id and its outcome."""
 
 
@@ -59,13 +59,7 @@ class Checker:
         outcomes = [Outcome(unchecked=_unparsed(asset)) for asset in assets]
         summaries = self._summaries(assets, outcomes)
         for rule, calls in self._calls(assets, outcomes).items():
-            check = rule.check
-            for arguments, asset, asset_id, outcome in calls:
-                try:
-                    if results := [*check(*arguments)]:
-                        outcome.add(rule, asset_id, results)
-                except Exception as error:
-                    outcome.fail(rule.name, asset, asset_id, error)
+            run_rule(rule, calls)
         return [*map(Checked, summaries, outcomes)]
 
     def _calls(self, assets: Sequence[Asset], outcomes: Sequence[Outcome]) -> dict[Configured, list[_Call]]:
@@ -108,12 +102,11 @@ def _unparsed(asset: Asset) -> list[ReportedUnchecked]:
     ]
 
 
-def run_rules(
-    rules: Sequence[Configured], arguments: tuple[object, ...], asset: Asset | Summary, asset_id: str, outcome: Outcome
-) -> None:
-    for rule in rules:
+def run_rule(rule: Configured, calls: Iterable[_Call]) -> None:
+    check = rule.check
+    for arguments, asset, asset_id, outcome in calls:
         try:
-            if results := [*rule.check(*arguments)]:
+            if results := [*check(*arguments)]:
                 outcome.add(rule, asset_id, results)
         except Exception as error:
             outcome.fail(rule.name, asset, asset_id, error)

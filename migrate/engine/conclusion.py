@@ -10,7 +10,7 @@ from typing import NamedTuple
 from dsmigrate.analysis.estate import Estate, Verdict
 from dsmigrate.analysis.summary import Summary
 from dsmigrate.engine.catalogue import Catalogue, Configured
-from dsmigrate.engine.checker import EXPRESSIONS, Checked, Checker, Scanned, run_rules
+from dsmigrate.engine.checker import EXPRESSIONS, Checked, Checker, Scanned, run_rule
 from dsmigrate.engine.copies import Occurrence, distinct_designs
 from dsmigrate.engine.reporting import Outcome, fingerprint
 from dsmigrate.engine.survey import Survey
@@ -73,7 +73,9 @@ def conclude(survey: Survey[Scanned], checker: Checker) -> Conclusion:
         if (rules := rules_by_sort.get(sort)) is None:
             rules = rules_by_sort[sort] = _rules_for(summary, checker)
         base_id = summary.base_id if "~" in summary.id else summary.id
-        run_rules(rules, (summary, estate), summary, base_id, outcome)
+        calls = [((summary, estate), summary, base_id, outcome)]
+        for rule in rules:
+            run_rule(rule, calls)
         _identify(outcome, summary, is_variant=summary.id != base_id)
         waivers.apply(outcome, summary)
         if outcome.for_fixers:
