@@ -150,10 +150,10 @@ class Resolver:
 
     def _stated(self, written: Candidate) -> list[Candidate]:
         if written.text == AS_PREDEFINED:  # A set's own name stands for the value set that a run chooses.
-            return [Candidate("", *written[1:])]
+            return [written._replace(text="")]
         if written.text.strip() not in DEFERRED:
             return [written]
-        return list(self._project_default(written.at.name)) or [Candidate("", *written[1:])]
+        return list(self._project_default(written.at.name)) or [written._replace(text="")]
 
     def _project_default(self, name: str) -> Iterator[Candidate]:
         for variable in self.estate.environment.get(name, ()):

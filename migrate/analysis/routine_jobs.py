@@ -107,9 +107,9 @@ def _starters(estate: Estate) -> dict[Summary, list[tuple[Summary, Use]]]:
 
 @remembered
 def _started(estate: Estate) -> dict[Summary, list[Use]]:
-    if all(handover.routine for asset in estate.assets for handover in handovers.of(asset)):
+    if all(handover.routine for asset in estate.having(handovers) for handover in handovers.of(asset)):
         return {}
-    found = {asset: list(_uses(asset, estate)) for asset in estate.assets}
+    found = {asset: list(_uses(asset, estate)) for asset in estate.having(uses)}
     return {asset: own for asset, own in found.items() if own}
 
 

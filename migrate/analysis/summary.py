@@ -99,7 +99,7 @@ def summarised(
         part = Part(gather, asset_type, engine, detail)
         PARTS[part.name] = part
         for item_type in get_args(gather.__annotations__.get("return")):
-            if hasattr(item_type, "_fields"):
+            if getattr(item_type, "__bases__", None) == (tuple,) and hasattr(item_type, "_fields"):
                 copyreg.pickle(item_type, _by_position)
         return part
 

@@ -7,8 +7,9 @@ from attrs import evolve
 
 from dsmigrate.analysis.expressions import expressions_of
 from dsmigrate.analysis.limits import refusals
-from dsmigrate.analysis.summary import PARTS, Summary, summarise
+from dsmigrate.analysis.summary import Summary, summarise
 from dsmigrate.engine.catalogue import Catalogue, Configured
+from dsmigrate.engine.discovery import parts_with
 from dsmigrate.engine.reporting import Outcome
 from dsmigrate.engine.settings import Run
 from dsmigrate.formats import Damage, Piece
@@ -35,6 +36,7 @@ class Checker:
     def __init__(self, run: Run) -> None:
         self.run = run
         self.catalogue = Catalogue(run)
+        self._parts = [part for part in parts_with(run.plugins) if run.detailed or not part.is_detail]
         self._rules: dict[tuple[type, Kind, Engine | None, Generation], list[Configured]] = {}
 
     def __reduce__(self) -> tuple[type["Checker"], tuple[Run]]:
@@ -80,7 +82,7 @@ class Checker:
 
     def _summaries(self, assets: Sequence[Asset], outcomes: Sequence[Outcome]) -> list[Summary]:
         gathered: list[dict[str, tuple[Any, ...]]] = [{} for _ in assets]
-        for part in [part for part in PARTS.values() if self.run.detailed or not part.is_detail]:
+        for part in self._parts:
             for asset, outcome, parts in zip(assets, outcomes, gathered, strict=True):
                 try:
                     if items := part(asset):

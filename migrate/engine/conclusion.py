@@ -130,7 +130,7 @@ def _respelt(
     groups: list[Group], assets: Iterable[AssessedAsset], listed: Mapping[str, list[ReportedFinding]]
 ) -> list[Group]:
     """With each cause in one spelling. The findings are changed where they stand."""
-    spellings = _respellings({group.cause for group in groups})
+    spellings = _respellings({group.cause for group in groups if group.cause})
     touched = {asset for group in groups if group.cause in spellings for asset in group.assets}
     for asset in assets:
         for findings in (listed[asset.id], asset.migration_findings) if asset.id in touched else ():

@@ -3,18 +3,20 @@
 import importlib.util
 import pkgutil
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cache
 from importlib import import_module
 from pathlib import Path
 from types import ModuleType
 from typing import Any
 
+from dsmigrate.analysis.summary import PARTS, Part
 from dsmigrate.fixers import Fixer
 from dsmigrate.model import DsmigrateError
 from dsmigrate.rules import Rule
 
 ENTRY_POINT = "dsmigrate.plugins"
+_FOLDER_PREFIX = "dsmigrate_plugins_"
 
 
 def rule_in(module: ModuleType) -> Rule[Any] | None:
@@ -38,11 +40,21 @@ def _own_modules(package: str) -> Iterator[ModuleType]:
             yield import_module(found.name)
 
 
+def _package_name(folder: Path) -> str:
+    return f"{_FOLDER_PREFIX}{folder.resolve().name}".replace(".", "_")
+
+
+def parts_with(folders: Iterable[Path]) -> list[Part[Any]]:
+    """Parts stay registered, but those of a folder that only an earlier call named are not wanted."""
+    named = tuple(f"{_package_name(folder)}." for folder in folders)
+    return [part for name, part in PARTS.items() if not name.startswith(_FOLDER_PREFIX) or name.startswith(named)]
+
+
 def _folder_modules(folder: Path) -> list[ModuleType]:
     """The folder becomes a package of its own name, so that a fixer can say `from . import its_rule`."""
     if not folder.is_dir():
         raise DsmigrateError(f"{folder}: there is no such folder of rules")
-    name = f"dsmigrate_plugins_{folder.resolve().name}".replace(".", "_")
+    name = _package_name(folder)
     spec = importlib.machinery.ModuleSpec(name, None, is_package=True)
     spec.submodule_search_locations = [str(folder.resolve())]
     for stale in [known for known in sys.modules if known.partition(".")[0] == name]:

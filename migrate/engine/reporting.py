@@ -17,7 +17,7 @@ _GIVEN = ReportedFinding._fields.index("fix")
 """How many of a finding's fields come from its rule."""
 _UNGRADED = [repeat(ReportedFinding._field_defaults[name]) for name in ReportedFinding._fields[_GIVEN:]]
 _new_digest = blake2b(digest_size=10).copy
-"""Twice as fast as calling the class."""
+"""A copy is quicker to make than a new one."""
 
 
 @define

@@ -24,7 +24,7 @@ _FIELD_MARKS = frozenset({"@FM", "@AM"})
 @rule(RuleSet.MIGRATION, Severity.REVIEW, kinds=SEQUENCES)
 def check(job: Job) -> Iterator[Finding[None]]:
     parsed = expressions_of(job).parsed
-    if not any("CommandOutput" in value.text for value, _ in parsed):
+    if not any("CommandOutput" in value.text or "standard_output" in value.text for value, _ in parsed):
         return
     copies = {value.address for value, expression in parsed if _is_output(expression.root, set())}
     variables = {

@@ -80,6 +80,7 @@ def command_output_parsing():
     rule = "command-output-parsing"
     yes, no = partial(fires, rule, formats=LEGACY), partial(quiet, rule, formats=LEGACY)
     copied = b.user_variables("a", {"Out": "c.$CommandOutput"}) >> b.user_variables("z", {"First": "a.Out<1>"})
+    last_cut = "Len(tasks.c.results.standard_output) - 1 > 0"
     message = b.user_variables("a", {"Body": 'Trim("Output:" : @FM : c.$CommandOutput)'})
     return [
         yes("marks removed", triggered("ls", 'Convert(@FM, "", c.$CommandOutput) = 1'), says="field marks"),
@@ -87,6 +88,7 @@ def command_output_parsing():
         yes("compared with a mark", triggered("ls", 'c.$CommandOutput = "1" : @FM')),
         yes("through a variable", b.sequence("S", b.command("c", "ls") >> copied)),
         yes("the end cut off", triggered("ls", 'Left(c.$CommandOutput, Len(c.$CommandOutput) - 1) = "0"'), says="last"),
+        fires(rule, "a task's result", triggered("ls", last_cut), says="last", formats=("nextgen",)),
         no("trimmed", triggered("ls", 'Trim(c.$CommandOutput) = "@FM"')),
         no("joined to a message", b.sequence("S", b.command("c", "ls") >> message)),
     ]

@@ -98,6 +98,45 @@ def test_a_rule_that_raises_stops_nothing_else(here):
     assert "seen Good" in [finding["message"] for finding in assessed["findings"]]
 
 
+def test_a_finding_may_give_none_as_its_cause(tmp_path):
+    team = plugin(tmp_path, "yield Finding(job, 'alone', cause=None)")
+    assessed = document("assess", b.write(tmp_path, "dsx", job("Bad")), "--plugins", team)
+    assert [finding["cause"] for finding in assessed["findings"] if finding["message"] == "alone"] == [None]
+
+
+PART = '''"""A stage of ours."""
+from collections.abc import Iterator
+from typing import NamedTuple
+from dsmigrate.analysis.estate import Estate
+from dsmigrate.analysis.summary import Summary, summarised
+from dsmigrate.model import Element, Finding, Job, RuleSet
+from dsmigrate.rules import rule
+
+class Named(NamedTuple("Pair", [("at", Element), ("job", str)])):
+    pass
+
+@summarised(Job)
+def first_stages(job: Job) -> Iterator[Named]:
+    first = Named(job.stages[0].anchor, job.name)
+    first.note = "noted"
+    yield first
+
+@rule(RuleSet.QUALITY, needs=[first_stages])
+def check(asset: Summary, estate: Estate):
+    for first in first_stages.of(asset):
+        yield Finding(first.at, f"{first.note} in {first.job}")
+'''
+
+
+def test_a_teams_own_part_comes_back_whole_from_workers(pool, tmp_path):
+    (team := tmp_path / "parts").mkdir()
+    (team / "first_stage.py").write_text(PART)
+    export = b.write(tmp_path, "dsx", job("A"), job("B"))
+    findings = assess(export, plugins=team, select="first-stage", workers=2).findings
+    assert [finding.message for finding in findings] == ["noted in A", "noted in B"]
+    assert assess(b.write(tmp_path / "later", "dsx", b.server_job("Empty"))).failures == []
+
+
 def test_a_killed_worker_is_reported(pool, tmp_path):
     team = plugin(tmp_path, f"os._exit(9) if os.getpid() != {os.getpid()} else None")
     export = b.write(tmp_path, "dsx", job("Bad"), job("Good"))
