@@ -42,8 +42,6 @@ class Asset(Element, Caching):
     gaps: tuple[Value, ...] = ()
     """The parts that could not be read, each with the cause as its text."""
 
-    __reduce__ = object.__reduce__  # Its arguments go by keyword.
-
     @property
     def id(self) -> str:
         return asset_id(self.project, self.kind, self.name)
