@@ -21,7 +21,7 @@ _TEXT_FORMATS = {
     "xml": re.compile(rb"\A" + PROLOG + rb"<DSExport\b"),
     "isx-member": re.compile(rb"\A" + PROLOG + rb"<[^>]*" + re.escape(NAMESPACE)),
     "isx-manifest": re.compile(rb"\A" + PROLOG + rb"<com\.ibm\.iis\.istools[\w.]*:Manifest\b"),
-    "dsparams": re.compile(rb"\[(?<![^\s\xbf]\[)(?i:EnvVar(?:Defns|Values))\][ \t]*[\r\n]"),
+    "dsparams": re.compile(rb"\[(?<![^\s\xbf]\[)(?<![^\s\xbf][ \t]\[)(?i:EnvVar(?:Defns|Values))\][ \t]*[\r\n]"),
 }
 _WITH_DAMAGED_START = {
     "dsx": re.compile(rb'BEGIN DS(?:JOB|RECORD)\s+Identifier "'),

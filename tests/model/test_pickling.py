@@ -4,8 +4,10 @@ import pytest
 from attrs import frozen
 from attrs.exceptions import FrozenInstanceError
 
-from dsmigrate.model import Element, Owner, Value
+from dsmigrate.formats import read_assets
+from dsmigrate.model import Element, Job, Owner, Value, outline
 from dsmigrate.model.secrets import conceal, reveal
+from support import builder, rich_assets
 
 OWNER = Owner("a.dsx", None, ("stages", "V0S1"), "Load")
 
@@ -28,3 +30,11 @@ def test_fields_that_go_by_keyword_are_kept():
 def test_an_element_cannot_be_changed():
     with pytest.raises(FrozenInstanceError):
         Element(OWNER, 7, "Load").name = "Other"
+
+
+def test_jobs_come_back_equal_and_in_their_places(tmp_path):
+    jobs = [it for it in read_assets(builder.write(tmp_path, "dsx", *rich_assets.RICH_ASSETS)) if isinstance(it, Job)]
+    copies = pickle.loads(pickle.dumps(jobs))
+    assert [*map(outline, copies)] == [*map(outline, jobs)] != []
+    for copy, job in zip(copies, jobs, strict=True):
+        assert [(type(it), it.location) for it in copy.stages] == [(type(it), it.location) for it in job.stages]

@@ -30,7 +30,8 @@ _GENERATED = (
     ],
 )
 _QUOTED = re.compile(r'"(.*)"')
-_LINE = re.compile(r'[ \t]*+(?:COMMENT.*|([^\s"]++) "|)[ \t\r]*+')
+_LINE = re.compile(r'[ \t]*+(?>COMMENT[^"\r]*+|([^\s"]++) "|)[ \t\r]*+')
+_COMMENT = re.compile(r"^[ \t]*+COMMENT[^\r\n]*+", re.MULTILINE)
 
 _Pick = Callable[[list[str]], tuple[str, ...]]
 
@@ -87,7 +88,10 @@ def split_fields(text: str) -> tuple[Layout, list[str]]:
     layout = _layout('"'.join(parts[::2]))
     if layout is None or layout.parts != len(parts):  # Some value holds quotes.
         parts = _QUOTED.split(text)
-        if (layout := _layout('"'.join(parts[::2]))) is None or layout.parts != len(parts):
+        layout = _layout('"'.join(parts[::2]))
+        if layout is None or layout.parts != len(parts) or "\r" in "".join(parts[1::2]):
+            if _COMMENT.search(text):  # Its quotes need not pair up.
+                return split_fields(_COMMENT.sub("", text))
             raise _fault(text)
     parts[0] = ""  # For the fields that are absent.
     return layout, parts
@@ -125,7 +129,7 @@ def _layout(layout: str) -> Layout | None:
             return None
         if field[1]:
             places[intern(field[1])] = part
-        part += 2 * line.count('"')
+            part += 2
     names = [name for name in places if name not in UNREAD_FIELDS]
     # With fewer than two places, `itemgetter` would give no tuple.
     values, texts, codes = [
@@ -139,7 +143,7 @@ def _fault(text: str) -> ReadError:
     line = 0
     for content in text.split("\n"):
         layout = _QUOTED.sub('"', content)
-        if not _LINE.fullmatch(layout) or content.count('"') == 1:
+        if not _LINE.fullmatch(layout) or content.count('"') == 1 or "\r" in content.rstrip():
             break
         line += 1 + content.count(FOLD)
     unclosed = content.rstrip().endswith(f" {DELIMITER}")

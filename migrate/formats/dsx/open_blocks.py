@@ -7,13 +7,13 @@ feed before it, and keeps its carriage return.
 import re
 from functools import cache, cached_property
 
-from dsmigrate.formats.dsx.spelling import DELIMITER, Spelling
+from dsmigrate.formats.dsx.fields import DELIMITER, FOLD
+from dsmigrate.formats.dsx.spelling import Spelling
 from dsmigrate.formats.legacy.parts import ITEM_TYPES, place_of
 from dsmigrate.formats.legacy.records import Fields
 from dsmigrate.model.changes import EditError
 
 INDENT = "   "
-FOLD = "\0"
 _DELIMITER = re.compile(r"=\+=\+=\+=(?=\r?\n)")
 _BEGIN = re.compile(r"\n[ \t]*+BEGIN (\w+)\r?(?=\n)")
 _BEGIN_ITEM = re.compile(r"BEGIN DSSUBRECORD\r?\n")
@@ -73,6 +73,8 @@ class Item:
 
     def set(self, field: str, text: str) -> None:
         if found := _line_of(field).search(self.text):
+            if "\r" in (found[1] or ""):  # The field after it would be lost.
+                raise EditError(f"the line of its {field} ends in a carriage return alone")
             line = _folded(self.spelling.field(_unfolded(found[0]), text)) if text else ""
             self.text = self.text[: found.start()] + line + self.text[found.end() :]
         elif text:

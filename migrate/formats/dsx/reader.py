@@ -10,10 +10,23 @@ from dsmigrate.formats.legacy.assets import JOB_TYPES, read_job, read_record_ass
 from dsmigrate.formats.legacy.escapes import unescape_dsx
 from dsmigrate.formats.pieces import Damage, Piece, Read, unreadable
 from dsmigrate.formats.text import characters
-from dsmigrate.model import Kind, ReadError
+from dsmigrate.model import Asset, Kind, ReadError
+
+_ODD_LINE_END = re.compile(rb"\r\r+\n|\r(?!\n)")
 
 
 def read(piece: Piece, content: bytes) -> Iterator[Read]:
+    """An odd line end among ordinary ones is slow to find, so it is sought only in a block that seems damaged."""
+    try:
+        found = [*_assets(piece, content)]
+    except ReadError as error:
+        found = [Damage(error.cause, error.line)]
+    if any(not isinstance(it, Asset) or it.gaps for it in found) and _ODD_LINE_END.search(content):
+        return read(piece, _ODD_LINE_END.sub(b"\n", content))
+    return iter(found)
+
+
+def _assets(piece: Piece, content: bytes) -> Iterator[Read]:
     block_type = content[:64].split()[1].decode()
     if block_type in CANVAS_BLOCKS:
         try:

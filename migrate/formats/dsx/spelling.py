@@ -5,10 +5,10 @@ from functools import partial
 
 from attrs import frozen
 
+from dsmigrate.formats.dsx.fields import DELIMITER
 from dsmigrate.formats.legacy.escapes import SUBVALUE_MARK, TEXT_MARK, VALUE_MARK, unescape_dsx
 from dsmigrate.formats.splicing import respell
 
-DELIMITER = "=+=+=+="
 _FIELD = re.compile(r'([ \t]*\S+ )(?:"(.*)"[ \t]*|=\+=\+=\+=\r?\n(.*)=\+=\+=\+=)(\r?\n)', re.DOTALL)
 _UNIT = re.compile(r'\\\(D\)\\\(A\)|\\[\\"VST]|\\\([0-9A-Fa-f]{1,5}\)|\r\n|.', re.DOTALL)
 _PRINTABLE = bytes(range(ord(" "), ord("~") + 1))
