@@ -141,3 +141,11 @@ def test_an_edit_does_not_swallow_the_field_after_a_lone_return(tmp_path):
 def test_a_mention_of_a_section_does_not_make_a_dsparams():
     assert text_format(b"# Copy all below [EnvVarDefns]\n") is None
     assert text_format(b"[PROJECT]\n  [EnvVarDefns]\n") == "dsparams"
+
+
+@both_line_ends
+@pytest.mark.parametrize("lines", [' B "wrapped\n by an editor"\n', ' B "open\n C closed"\n'])
+def test_a_quoted_value_cannot_span_lines(lines, end):
+    with pytest.raises(ReadError, match="expected Key") as refusal:
+        parse_fields(f' A "a"\n{lines}'.replace("\n", end))
+    assert refusal.value.line == 1

@@ -86,7 +86,8 @@ def split_fields(text: str) -> tuple[Layout, list[str]]:
     """The layout, and the parts to pick from. An error counts lines from 0."""
     parts = text.split('"')
     layout = _layout('"'.join(parts[::2]))
-    if layout is None or layout.parts != len(parts):  # Some value holds quotes.
+    if layout is None or layout.parts != len(parts) or layout.lines != text.count("\n"):
+        # Some value holds quotes, or is broken over lines.
         parts = _QUOTED.split(text)
         layout = _layout('"'.join(parts[::2]))
         if layout is None or layout.parts != len(parts) or "\r" in "".join(parts[1::2]):
