@@ -7,7 +7,7 @@ A last parameter called `options` receives the rule's. Fixers run during every a
 """
 
 from collections.abc import Callable
-from typing import Concatenate, Generic, ParamSpec, TypeVar
+from typing import Concatenate
 
 from attrs import frozen
 
@@ -16,19 +16,16 @@ from dsmigrate.analysis.summary import Summary
 from dsmigrate.model import Declined, Finding, Fix, Safety
 from dsmigrate.rules import Rule
 
-Subject = TypeVar("Subject")
-Options = ParamSpec("Options")
-
 
 @frozen(eq=False)
-class Fixer(Generic[Subject]):
+class Fixer[Subject]:
     function: Callable[..., Fix | Declined]
     rule: Rule[Subject]
     best: Safety
     leaves_review: bool
 
 
-def fixer(
+def fixer[Subject, **Options](
     rule: Rule[Subject], best: Safety, *, leaves_review: bool = False
 ) -> Callable[[Callable[Concatenate[Finding[Subject], Summary, Estate, Options], Fix | Declined]], Fixer[Subject]]:
     """Make a function named `fix` the repair for a rule. `best` is the best grade that it can give.

@@ -1,7 +1,6 @@
 """Takes a parameter out of a job or set, and out of every sequence that passes it."""
 
 from collections.abc import Iterable
-from typing import TypeVar
 
 from dsmigrate.analysis.arguments import arguments_read_back
 from dsmigrate.analysis.calls import Via
@@ -11,8 +10,6 @@ from dsmigrate.analysis.parameter_uses import ParameterUse, parameter_uses
 from dsmigrate.analysis.routine_jobs import all_users
 from dsmigrate.analysis.summary import Summary
 from dsmigrate.model import Declined, Edit, Fix, Kind, Remove, Safety, Value
-
-Named = TypeVar("Named", ParameterUse, Value)
 
 
 def remove_parameter(asset: Summary, name: str, estate: Estate) -> Fix | Declined:
@@ -50,7 +47,7 @@ def _calls(job: Summary, estate: Estate) -> list[tuple[Summary, Via, dict[str, l
     return [(caller, call.via, _by_name(call.arguments)) for caller, call in all_users(job, estate)]
 
 
-def _by_name(items: Iterable[Named]) -> dict[str, list[Named]]:
+def _by_name[Named: (ParameterUse, Value)](items: Iterable[Named]) -> dict[str, list[Named]]:
     found: dict[str, list[Named]] = {}
     for item in items:
         found.setdefault(item.name, []).append(item)

@@ -121,7 +121,7 @@ def fix(
     glossary: PathLike | None = None,
     runs: PathLike | None = None,
     **options: Unpack[Options],
-) -> "FixResult":
+) -> FixResult:
     """Write corrected exports, the report, `changes.json` and the import kit in a folder. A dry run writes nothing."""
     from dsmigrate.engine import fixing
     from dsmigrate.engine.splitting import split_exports
@@ -150,7 +150,7 @@ def fix(
     return result
 
 
-def diff(old: Paths, new: Paths, **options: Unpack[ReadOptions]) -> "Comparison":
+def diff(old: Paths, new: Paths, **options: Unpack[ReadOptions]) -> Comparison:
     """Compare the designs in two exports, whatever their formats."""
     from dsmigrate.engine.comparing import compare
 
@@ -161,7 +161,7 @@ def diff(old: Paths, new: Paths, **options: Unpack[ReadOptions]) -> "Comparison"
 @rare_collections()
 def lineage(
     name: str, paths: Paths, direction: Literal["upstream", "downstream", "both"] = "both", **options: Unpack[Options]
-) -> "tuple[Lineage, Assessment]":
+) -> tuple[Lineage, Assessment]:
     """What feeds an asset, table or file, and what breaks if it changes. The assessment tells what was read."""
     from dsmigrate.plan.lineage import lineage as trace
 
@@ -171,7 +171,7 @@ def lineage(
     return trace(assessment, name, direction), assessment
 
 
-def routines(paths: Paths, output: PathLike, **options: Unpack[Options]) -> "tuple[Translations, Assessment]":
+def routines(paths: Paths, output: PathLike, **options: Unpack[Options]) -> tuple[Translations, Assessment]:
     """Translate BASIC routines into scripts, in a folder. The assessment tells what was read."""
     from dsmigrate.engine.translation import translate_routines
     from dsmigrate.output.routines import routine_files
@@ -183,7 +183,7 @@ def routines(paths: Paths, output: PathLike, **options: Unpack[Options]) -> "tup
     return translations, assessment
 
 
-def convert(paths: Paths, output: PathLike, *, unsafe: bool = False, **options: Unpack[Options]) -> "Conversion":
+def convert(paths: Paths, output: PathLike, *, unsafe: bool = False, **options: Unpack[Options]) -> Conversion:
     """Write parallel jobs as a NextGen export, with a report beside it."""
     from dsmigrate.engine.convert import convert as run_conversion
     from dsmigrate.output.report import write_conversion_report
@@ -213,7 +213,7 @@ def init(paths: Paths = (), output: PathLike = DEFAULT_FILE, **options: Unpack[R
     return assessment
 
 
-def demo(output: PathLike = "dsmigrate-demo") -> "FixResult":
+def demo(output: PathLike = "dsmigrate-demo") -> FixResult:
     """Copy the sample estate into a folder, and assess, fix and report on it there."""
     from dsmigrate.output import assessment_json
 

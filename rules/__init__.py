@@ -12,19 +12,16 @@ A last parameter called `options` receives the rule's settings, as the attrs cla
 import re
 from collections.abc import Callable, Collection, Iterable
 from functools import partial
-from typing import Any, Generic, TypeVar
+from typing import Any
 
 from attrs import Attribute, field, frozen
 
 from dsmigrate.analysis.summary import Part
 from dsmigrate.model import Engine, Finding, Generation, Kind, RuleSet, Severity, Unchecked
 
-Subject = TypeVar("Subject")
-Default = TypeVar("Default")
-
 
 @frozen(eq=False)
-class Rule(Generic[Subject]):
+class Rule[Subject]:
     function: Callable[..., Iterable[Finding[Subject] | Unchecked]]
     set: RuleSet
     severity: Severity
@@ -55,7 +52,7 @@ class Rule(Generic[Subject]):
         )
 
 
-def rule(
+def rule[Subject](
     rule_set: RuleSet,
     severity: Severity = Severity.ADVICE,
     *,
@@ -73,19 +70,19 @@ def rule(
     return lambda function: Rule(function, rule_set, severity, kinds, engines, generation, tuple(mettleci), parts)
 
 
-def option(default: Default, *, help: str, ge: int | None = None, pattern: bool = False) -> Default:
+def option[Default](default: Default, *, help: str, ge: int | None = None, pattern: bool = False) -> Default:
     """A field of a rule's options. With `pattern`, each text in it must be a regular expression."""
     checks: list[Any] = [*([] if ge is None else [partial(_is_at_least, ge)]), *([_is_pattern] if pattern else [])]
     return field(default=default, validator=checks, metadata={"help": help})
 
 
-def _is_at_least(least: int, _: object, attribute: "Attribute[Any]", value: Any) -> None:
+def _is_at_least(least: int, _: object, attribute: Attribute[Any], value: Any) -> None:
     """`attrs.validators` would take a hundredth of a small run to import."""
     if not value >= least:
         raise ValueError(f"{attribute.name!r} must be >= {least}: {value}")
 
 
-def _is_pattern(_: object, attribute: "Attribute[Any]", value: Any) -> None:
+def _is_pattern(_: object, attribute: Attribute[Any], value: Any) -> None:
     for text in [value] if isinstance(value, str) else value.values() if isinstance(value, dict) else value:
         try:
             re.compile(text)

@@ -44,7 +44,7 @@ def write_module(routine: RoutineSource, source: str, changes: Mapping[str, froz
             return _ModuleWriter(routine, source, changes).module()
     except ParseError as error:
         problem = Problem(error.line, f"it does not parse: {error.reason}", REWRITE)
-    except (RecursionError, MemoryError, SyntaxError):
+    except RecursionError, MemoryError, SyntaxError:
         problem = Problem(1, "it is nested too deeply for Python", "Split it into smaller routines.")
     return Module(Outline(routine.name, (problem,)))
 

@@ -32,7 +32,7 @@ class Estate:
     """The settings' `[paths]`: where each old directory is on NextGen."""
     connections: Mapping[str, Mapping[str, str]] = field(factory=dict, repr=False)
     """The settings' `[connections]`: the details that exports lack, for each connection."""
-    judge: Callable[["Estate", Summary], Verdict] | None = field(default=None, kw_only=True, repr=False)
+    judge: Callable[[Estate, Summary], Verdict] | None = field(default=None, kw_only=True, repr=False)
     """Supplied by the engine, as rules cannot import the translator."""
     _found: dict[tuple[str, ...], list[Summary]] = field(factory=dict, init=False, repr=False)
     _lacking: dict[tuple[str, ...], bool] = field(factory=dict, init=False, repr=False)

@@ -1,15 +1,12 @@
 """Walks along the links of a job. They are too small and too frequent to pay for loading a graph library."""
 
 from collections.abc import Callable, Hashable, Iterable
-from typing import TypeVar
 
 from dsmigrate.analysis.memo import remembered
 from dsmigrate.model import Job, Stage
 
-Item = TypeVar("Item", bound=Hashable)
 
-
-def reached(starts: Iterable[Item], neighbours: Callable[[Item], Iterable[Item]]) -> set[Item]:
+def reached[Item: Hashable](starts: Iterable[Item], neighbours: Callable[[Item], Iterable[Item]]) -> set[Item]:
     """The starts, and all that they lead to."""
     found = set(starts)
     pending = list(found)

@@ -3,17 +3,13 @@
 import re
 from collections.abc import Callable
 from functools import cache, wraps
-from typing import Any, TypeVar
-
-Holder = TypeVar("Holder")
-Index = TypeVar("Index")
-Result = TypeVar("Result")
+from typing import Any
 
 compiled: Callable[[str], re.Pattern[str]] = cache(re.compile)
 """For the patterns in a rule's options. The cache in `re` takes longer to ask than a name takes to match."""
 
 
-def remembered(function: Callable[[Holder], Result]) -> Callable[[Holder], Result]:
+def remembered[Holder, Result](function: Callable[[Holder], Result]) -> Callable[[Holder], Result]:
     """Keep the result on the argument (a job, stage or estate), as `cached_property` does, so that it dies with it."""
     key = f"{function.__module__}.{function.__qualname__}"
 
@@ -27,7 +23,9 @@ def remembered(function: Callable[[Holder], Result]) -> Callable[[Holder], Resul
     return remembering
 
 
-def remembered_in_estate(function: Callable[[Holder, Index], Result]) -> Callable[[Holder, Index], Result]:
+def remembered_in_estate[Holder, Index, Result](
+    function: Callable[[Holder, Index], Result],
+) -> Callable[[Holder, Index], Result]:
     """For a function of a summary and an estate. The estate keeps the results, as a summary can outlive it."""
     key = f"{function.__module__}.{function.__qualname__}"
 

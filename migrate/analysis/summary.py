@@ -2,7 +2,7 @@
 
 import copyreg
 from collections.abc import Callable, Iterable
-from typing import Any, Generic, TypeVar, get_args
+from typing import Any, get_args
 
 from attrs import field, frozen
 
@@ -21,8 +21,6 @@ from dsmigrate.model import (
 )
 from dsmigrate.model.assets import parameters_by_name
 from dsmigrate.model.caching import Caching, cached_property
-
-Item = TypeVar("Item")
 
 
 @frozen(eq=False)
@@ -58,7 +56,7 @@ class Summary(Element, Caching):
         return parameters_by_name(self.parameters)
 
 
-class Part(Generic[Item]):
+class Part[Item]:
     """One kind of fact that summaries keep: `part(asset)` in a worker, `part.of(summary)` afterwards."""
 
     def __init__(
@@ -83,10 +81,9 @@ class Part(Generic[Item]):
 
 
 PARTS: dict[str, Part[Any]] = {}
-Gathered = TypeVar("Gathered", bound=Asset)
 
 
-def summarised(
+def summarised[Gathered: Asset, Item](
     asset_type: type[Gathered], engine: Engine | None = None, *, detail: bool = False
 ) -> Callable[[Callable[[Gathered], Iterable[Item]]], Part[Item]]:
     """Keep what a function yields for each asset of a type and engine. It may stand in `analysis`, or in a rule.

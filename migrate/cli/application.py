@@ -8,13 +8,12 @@ import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from functools import wraps
-from typing import Annotated, ParamSpec
+from typing import Annotated
 
 import typer
 
 from dsmigrate import __version__
 
-Arguments = ParamSpec("Arguments")
 FOUND, FAILED, INTERRUPTED = 1, 2, 130
 
 app = typer.Typer(
@@ -50,7 +49,7 @@ def _options(
     """
 
 
-def command(*examples: str) -> Callable[[Callable[Arguments, None]], Callable[Arguments, None]]:
+def command[**Arguments](*examples: str) -> Callable[[Callable[Arguments, None]], Callable[Arguments, None]]:
     """Register a command. What a user can put right ends in one line on standard error, not in a traceback."""
 
     def register(function: Callable[Arguments, None]) -> Callable[Arguments, None]:

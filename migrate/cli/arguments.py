@@ -2,11 +2,9 @@
 
 from enum import StrEnum
 from pathlib import Path
-from typing import Annotated, TypeVar
+from typing import Annotated
 
 from typer import Argument, Option
-
-Chosen = TypeVar("Chosen", bound=StrEnum)
 
 
 class Form(StrEnum):
@@ -14,7 +12,7 @@ class Form(StrEnum):
     JSON = "json"
 
 
-def format_for(output: Path | None, formats: type[Chosen]) -> Chosen:
+def format_for[Chosen: StrEnum](output: Path | None, formats: type[Chosen]) -> Chosen:
     """Text in a file called `estate.xlsx` would be of no use to anyone."""
     extension = output.suffix[1:].lower() if output else ""
     name = "junit" if extension == "xml" else extension

@@ -39,7 +39,7 @@ class Checker:
         self._parts = [part for part in parts_with(run.plugins) if run.detailed or not part.is_detail]
         self._rules: dict[tuple[type, Kind, Engine | None, Generation], list[Configured]] = {}
 
-    def __reduce__(self) -> tuple[type["Checker"], tuple[Run]]:
+    def __reduce__(self) -> tuple[type[Checker], tuple[Run]]:
         return type(self), (self.run,)
 
     def __call__(self, pieces: Sequence[Piece], held: Sequence[Sequence[Read]]) -> list[list[Scanned]]:
@@ -62,7 +62,7 @@ class Checker:
         summaries = self._summaries(assets, outcomes)
         for rule, calls in self._calls(assets, outcomes).items():
             run_rule(rule, calls)
-        return [*map(Checked, summaries, outcomes)]
+        return [*map(Checked, summaries, outcomes, strict=True)]
 
     def _calls(self, assets: Sequence[Asset], outcomes: Sequence[Outcome]) -> dict[Configured, list[_Call]]:
         calls: dict[Configured, list[_Call]] = {rule: [] for rule in self.catalogue.active.values()}
@@ -89,7 +89,7 @@ class Checker:
                         parts[part.name] = items
                 except Exception as error:
                     outcome.fail(part.name, asset, asset.id, error)
-        return [*map(_summary, assets, gathered)]
+        return [*map(_summary, assets, gathered, strict=True)]
 
 
 def _summary(asset: Asset, parts: dict[str, tuple[Any, ...]]) -> Summary:

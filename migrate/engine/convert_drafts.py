@@ -62,7 +62,7 @@ class Work(NamedTuple):
 def finish(work: Work) -> Result:
     try:
         result = _finished(work)
-    except (OSError, ReadError):
+    except OSError, ReadError:
         return Result(reasons=[_CHANGED])
     except Exception as error:
         return _failed(error)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
-from typing import Generic, NamedTuple, TypeVar
+from typing import NamedTuple
 
 from attrs import frozen
 
@@ -14,11 +14,9 @@ from dsmigrate.formats.pieces import Read
 from dsmigrate.model import Asset, ProjectDefaults, Value
 from dsmigrate.plan.assessment import InputFile, all_read
 
-Kept = TypeVar("Kept")
-
 
 @frozen(repr=False)
-class Loaded(Generic[Kept]):
+class Loaded[Kept]:
     files: list[InputFile]
     assets: list[Kept]
     """Every occurrence, in file order."""
@@ -33,12 +31,12 @@ class Loaded(Generic[Kept]):
         return all_read(self.files) and bool(self.assets)
 
 
-class _Read(NamedTuple, Generic[Kept]):
+class _Read[Kept](NamedTuple):
     kept: Kept | None
     gaps: tuple[Value, ...]
 
 
-def read_all(
+def read_all[Kept](
     paths: Iterable[PathLike],
     keep: Callable[[Asset], Kept | None],
     encoding: str | None = None,
@@ -56,7 +54,7 @@ def read_all(
     )
 
 
-def _read(
+def _read[Kept](
     keep: Callable[[Asset], Kept | None], piece: Piece, held: Iterable[Read]
 ) -> list[_Read[Kept] | ProjectDefaults | Damage]:
     return [_Read(keep(found), found.gaps) if isinstance(found, Asset) else found for found in held]

@@ -42,7 +42,7 @@ class Outcome:
             self._pending = []
         return self._findings
 
-    def copy(self) -> "Outcome":
+    def copy(self) -> Outcome:
         return Outcome([*self.findings], {**self.for_fixers}, [*self.unchecked], [*self.failures])
 
     def add(self, rule: Configured, asset_id: str, results: Iterable[Finding[Any] | Unchecked]) -> None:

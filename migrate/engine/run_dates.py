@@ -23,7 +23,7 @@ def read_dates(texts: Mapping[int, str]) -> dict[int, date]:
     for line, text in texts.items():
         try:
             dates[line] = _date(text, day_first)
-        except (ValueError, OverflowError):
+        except ValueError, OverflowError:
             raise ReadError(f"{text[:40]!r} is not a date; {_ADVICE}", line) from None
         if dates[line].year not in YEARS:
             raise ReadError(f"{text[:40]!r} cannot be the date of a run; correct it, or leave it blank", line)

@@ -50,7 +50,7 @@ def split_exports(result: FixResult, folder: Path, limit_mb: float) -> list[Spli
 def _split(path: Path, name: str, estate: Estate, limit: int, kit: Path, prefix: str) -> Split:
     try:
         splitter = Splitter(path)
-    except (ValueError, ReadError, EditError):
+    except ValueError, ReadError, EditError:
         return Split(name, ())
     needs = {user: used & splitter.sizes.keys() for user, used in _needs(name, estate).items()}
     sharing = share_out(splitter.sizes, needs, _is_job, limit - splitter.empty_size)

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Sequence
 from functools import partial
 from itertools import accumulate, pairwise
-from typing import Any, Generic, TypeVar
+from typing import Any
 
 from attrs import define
 
@@ -16,14 +16,13 @@ from dsmigrate.formats.pieces import Read
 from dsmigrate.model import Value
 from dsmigrate.plan.assessment import FileStatus, InputFile
 
-Found = TypeVar("Found")
-Task = Callable[[Sequence[Piece], Sequence[Sequence[Read]]], Sequence[Sequence[Found]]]
+type Task[Found] = Callable[[Sequence[Piece], Sequence[Sequence[Read]]], Sequence[Sequence[Found]]]
 """Makes something of what each piece of a batch holds. It may be run again on the same piece, and must pickle."""
 MAX_ERRORS_SHOWN = 5
 
 
 @define
-class Survey(Generic[Found]):
+class Survey[Found]:
     inputs: Sequence[Input]
     pieces: list[Piece]
     found: list[Sequence[Found]]
@@ -59,11 +58,13 @@ def _status(item: Input, damage: list[Damage], has_content: bool) -> InputFile:
     return InputFile(item.name, status, "; ".join(shown), item.source.format)
 
 
-def survey(inputs: Sequence[Input], task: Task[Found], workers: int | None, progress: Progress | None) -> Survey[Found]:
+def survey[Found](
+    inputs: Sequence[Input], task: Task[Found], workers: int | None, progress: Progress | None
+) -> Survey[Found]:
     return surveys([inputs], task, workers, progress)[0]
 
 
-def surveys(
+def surveys[Found](
     groups: Sequence[Sequence[Input]], task: Task[Found], workers: int | None, progress: Progress | None
 ) -> list[Survey[Found]]:
     """What any group shows to be a password is hidden in all of them."""
@@ -89,7 +90,7 @@ def _cut(inputs: Sequence[Input]) -> tuple[list[Piece], dict[str, list[Damage]]]
     return pieces, dict(damage)
 
 
-def _run(
+def _run[Found](
     task: Task[Found], pieces: list[Piece], workers: int | None, progress: Progress | None
 ) -> list[Sequence[Found]]:
     """A piece that turns out to hold a password gets a hint in `pieces`, and its first results are thrown away."""
@@ -116,7 +117,7 @@ def _tell(pieces: list[Piece], number: int, names: set[str]) -> None:
         pieces[number] = pieces[number]._replace(passwords=pieces[number].passwords | names)
 
 
-def _traced(task: Task[Found], pieces: Sequence[Piece]) -> list[tuple[Sequence[Found], list[Trace]]]:
+def _traced[Found](task: Task[Found], pieces: Sequence[Piece]) -> list[tuple[Sequence[Found], list[Trace]]]:
     traces: list[list[Trace]] = [[] for _ in pieces]
     held = [[*read_piece(piece, traces=own)] for piece, own in zip(pieces, traces, strict=True)]
     return [*zip(task(pieces, held), traces, strict=True)]

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from enum import StrEnum
 from functools import cache
 from types import GenericAlias
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any
 
 from attrs import fields_dict
 
@@ -13,7 +13,6 @@ from dsmigrate.model import DsmigrateError
 if TYPE_CHECKING:
     from cattrs import Converter
 
-Wanted = TypeVar("Wanted")
 _WORDS = {bool: "true or false", int: "a whole number", float: "a number", str: "text in quotes"}
 
 
@@ -29,7 +28,7 @@ def unknown(place: str, what: str, name: str, known: Iterable[str]) -> Dsmigrate
     return DsmigrateError(f"{place}: there is no {what} called {name!r}{suggestion}")
 
 
-def structure(data: Any, wanted: type[Wanted], place: str = "") -> Wanted:
+def structure[Wanted](data: Any, wanted: type[Wanted], place: str = "") -> Wanted:
     try:
         return _converter().structure(data, wanted)
     except Exception as error:
@@ -37,7 +36,7 @@ def structure(data: Any, wanted: type[Wanted], place: str = "") -> Wanted:
 
 
 @cache
-def _converter() -> "Converter":
+def _converter() -> Converter:
     from cattrs import Converter
     from cattrs.gen import make_dict_structure_fn
 

@@ -8,13 +8,11 @@ import threading
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
-from typing import Any, TypeVar
+from typing import Any
 
 from dsmigrate.model import DsmigrateError
 
-Work = TypeVar("Work")
-Result = TypeVar("Result")
-BatchTask = Callable[[Sequence[Work]], Sequence[Result]]
+type BatchTask[Work, Result] = Callable[[Sequence[Work]], Sequence[Result]]
 Progress = Callable[[str, int, int], None]
 """Called with what is being done, how many pieces are finished, and how many there are."""
 
@@ -42,7 +40,7 @@ def rare_collections() -> Iterator[None]:
             gc.enable()
 
 
-def run_all(
+def run_all[Work, Result](
     task: BatchTask[Work, Result],
     work: Sequence[Work],
     sizes: Sequence[int],
@@ -52,7 +50,7 @@ def run_all(
 ) -> Iterator[Result]:
     """Yield the results in the order of the work. The task takes a batch, and must pickle for Windows and macOS."""
     batches = _batches(work, sizes)
-    count = min(workers or min(_cores(), MAX_DEFAULT_WORKERS), MAX_WORKERS, len(batches))
+    count = min(workers or min(os.process_cpu_count() or 1, MAX_DEFAULT_WORKERS), MAX_WORKERS, len(batches))
     if count > 1 and sum(sizes) >= POOL_FROM_BYTES:
         results = _pooled(task, batches, count)
     else:
@@ -65,20 +63,16 @@ def run_all(
         yield from batch
 
 
-def one_by_one(task: Callable[..., Result]) -> Callable[..., list[Result]]:
+def one_by_one[Result](task: Callable[..., Result]) -> Callable[..., list[Result]]:
     """A task for one item, as one for a batch."""
     return partial(_mapped, task)
 
 
-def _mapped(task: Callable[..., Result], *batches: Sequence[Any]) -> list[Result]:
-    return [*map(task, *batches)]
+def _mapped[Result](task: Callable[..., Result], *batches: Sequence[Any]) -> list[Result]:
+    return [*map(task, *batches, strict=True)]
 
 
-def _cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-
-
-def _batches(work: Sequence[Work], sizes: Sequence[int]) -> list[list[Work]]:
+def _batches[Work](work: Sequence[Work], sizes: Sequence[int]) -> list[list[Work]]:
     batches: list[list[Work]] = []
     room = 0
     for item, size in zip(work, sizes, strict=True):
@@ -90,10 +84,17 @@ def _batches(work: Sequence[Work], sizes: Sequence[int]) -> list[list[Work]]:
     return batches
 
 
-def _pooled(task: BatchTask[Work, Result], batches: list[list[Work]], count: int) -> Iterator[Sequence[Result]]:
+def _pooled[Work, Result](
+    task: BatchTask[Work, Result], batches: list[list[Work]], count: int
+) -> Iterator[Sequence[Result]]:
     from concurrent.futures.process import BrokenProcessPool, ProcessPoolExecutor
+    from multiprocessing import get_context, get_start_method
 
-    pool = ProcessPoolExecutor(count, initializer=_start, initargs=(task,))
+    # A forked worker has the rules and the estate at no cost. Forking is safe only where no other thread runs.
+    can_fork = sys.platform == "linux" and threading.active_count() == 1
+    context = get_context(get_start_method(allow_none=True) or ("fork" if can_fork else "spawn"))
+    with _interrupts_held():  # This can start multiprocessing's own helper process.
+        pool = ProcessPoolExecutor(count, context, initializer=_start, initargs=(task,))
     try:
         with _interrupts_held():
             results = pool.map(_run, batches)
@@ -113,7 +114,7 @@ def _interrupts_held() -> Iterator[None]:
     if sys.platform == "win32":
         yield
         return
-    held = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT, signal.SIGTERM})
+    held = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT, signal.SIGTERM, signal.SIGHUP})
     try:
         yield
     finally:
@@ -145,6 +146,6 @@ def _run(batch: list[Any]) -> Sequence[Any]:
     return _run_batch(_task, batch)
 
 
-def _run_batch(task: BatchTask[Work, Result], batch: list[Work]) -> Sequence[Result]:
+def _run_batch[Work, Result](task: BatchTask[Work, Result], batch: list[Work]) -> Sequence[Result]:
     gc.collect(0)  # Now, when a worker has handed over its last results, there is little to visit.
     return task(batch)

@@ -104,7 +104,7 @@ def _earlier_files(folder: Path, shown: PathLike) -> set[str]:
     try:
         listed = json.loads((folder / LEDGER).read_bytes()) if entries else []
         return {name for name in listed if (folder / name).parent.resolve().is_relative_to(folder)}
-    except (FileNotFoundError, ValueError, TypeError):
+    except FileNotFoundError, ValueError, TypeError:
         raise DsmigrateError(f"{shown}: it holds files that dsmigrate did not write; name an empty folder") from None
 
 

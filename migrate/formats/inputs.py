@@ -53,10 +53,10 @@ class Input:
     source: Source | None = None
     wrappers: list[str] = field(factory=list)
     """What was taken off, outermost first: `gzip`, `zip`, the name of a UTF-16 or UTF-32 codec, or a line end."""
-    contents: list["Input"] = field(factory=list)
+    contents: list[Input] = field(factory=list)
     error: str | None = None
 
-    def leaves(self) -> Iterator["Input"]:
+    def leaves(self) -> Iterator[Input]:
         if self.error or not self.contents:
             yield self
         for content in self.contents:

@@ -45,14 +45,14 @@ class Tag:
 
     __slots__ = ("__weakref__", "_attributes", "_parent", "content", "end", "name", "start")
 
-    def __init__(self, name: str, start: str, parent: "Tag | None" = None) -> None:
+    def __init__(self, name: str, start: str, parent: Tag | None = None) -> None:
         self.name, self.start, self.end = name, start, ""
         self._parent = parent and weakref.ref(parent)  # Without cycles, a document is freed at once.
         self.content: list[Tag | str] = []
         self._attributes: dict[str, str] | None = None
 
     @property
-    def parent(self) -> "Tag | None":
+    def parent(self) -> Tag | None:
         return self._parent() if self._parent else None
 
     def __str__(self) -> str:
@@ -68,13 +68,13 @@ class Tag:
         parts.append(self.end)
         return parts
 
-    def children(self, *names: str) -> list["Tag"]:
+    def children(self, *names: str) -> list[Tag]:
         return [child for child in self.content if isinstance(child, Tag) and (child.name in names or not names)]
 
-    def child(self, *names: str) -> "Tag | None":
+    def child(self, *names: str) -> Tag | None:
         return next(iter(self.children(*names)), None)
 
-    def descendants(self) -> list["Tag"]:
+    def descendants(self) -> list[Tag]:
         found = []
         for child in self.content:
             if isinstance(child, Tag):
@@ -129,7 +129,7 @@ class Tag:
         before = self.parent.content[position - 1] if self.parent and position else ""
         return found[0] if isinstance(before, str) and (found := re.search(r"\r?\n[ \t]*\Z", before)) else ""
 
-    def insert(self, markup: str, after: "Tag | None" = None) -> "Tag":
+    def insert(self, markup: str, after: Tag | None = None) -> Tag:
         """Add a child, laid out as its neighbours are: after another, or else before them all."""
         (new,) = parse_tags(markup).children()
         new._parent = weakref.ref(self)
@@ -145,7 +145,7 @@ class Tag:
             self.content = [text + (self.indent and f"{self.indent}  "), new, self.indent]
         return new
 
-    def append(self, markup: str) -> "Tag":
+    def append(self, markup: str) -> Tag:
         return self.insert(markup, next(reversed(self.children()), None))
 
     def remove(self) -> None:

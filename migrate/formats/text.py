@@ -19,7 +19,7 @@ def chosen_encoding(name: str) -> str | None:
             return None
         if b'BEGIN\n"<'.decode(codec) == 'BEGIN\n"<':
             return codec
-    except (LookupError, ValueError):
+    except LookupError, ValueError:
         raise DsmigrateError(f"--encoding: there is no encoding called {name!r}") from None
     raise DsmigrateError(f"--encoding: DataStage writes no export in {name}")
 

@@ -1,7 +1,6 @@
 """The assets that an export holds."""
 
 from enum import StrEnum
-from typing import TypeVar
 
 from attrs import field, frozen
 
@@ -13,8 +12,6 @@ from dsmigrate.model.parameters import Parameter, ValueSet
 from dsmigrate.model.places import Element, Value
 from dsmigrate.model.properties import Properties
 from dsmigrate.model.stages import Annotation, Stage
-
-View = TypeVar("View", bound=Stage)
 
 
 def asset_id(project: str, kind: Kind, name: str) -> str:
@@ -88,7 +85,7 @@ class Job(Asset):
     def by_id(self) -> dict[str, Stage]:
         return {stage.id: stage for stage in self.stages}
 
-    def stages_of(self, view: type[View]) -> list[View]:
+    def stages_of[View: Stage](self, view: type[View]) -> list[View]:
         return [stage for stage in self.stages if isinstance(stage, view)]
 
     def source(self, link: Link) -> Stage | None:

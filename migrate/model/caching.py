@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 else:
 
     class cached_property:
-        """As in `functools`, without the lock that Python 3.11 takes."""
+        """attrs would turn the one in `functools` into a slot, filled through a slow `__getattr__`."""
 
         def __init__(self, function):
             self.function = function

@@ -1,14 +1,12 @@
 """What a rule yields, and what the engine makes of it."""
 
 from enum import StrEnum
-from typing import Generic, NamedTuple, TypeVar
+from typing import NamedTuple
 
 from attrs import field, frozen
 
 from dsmigrate.model.pickling import PickledByPosition
 from dsmigrate.model.places import Element, Location
-
-Subject = TypeVar("Subject", covariant=True)
 
 
 class RuleSet(StrEnum):
@@ -25,7 +23,7 @@ class Severity(StrEnum):
     REVIEW = "review"
     ADVICE = "advice"
 
-    def reaches(self, threshold: "Severity") -> bool:
+    def reaches(self, threshold: Severity) -> bool:
         return SEVERITY_RANK[self] <= SEVERITY_RANK[threshold]
 
 
@@ -57,7 +55,7 @@ READINESS_RANK = {readiness: rank for rank, readiness in enumerate(Readiness)}
 
 
 @frozen
-class Finding(PickledByPosition, Generic[Subject]):
+class Finding[Subject](PickledByPosition):
     """One place where someone must act."""
 
     at: Element

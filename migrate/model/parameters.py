@@ -33,7 +33,7 @@ class Parameter(Element):
     choices: tuple[str, ...] = ()
 
     @classmethod
-    def new(cls, name: str, type: ParameterType, default: str = "", prompt: str = "", help: str = "") -> "Parameter":
+    def new(cls, name: str, type: ParameterType, default: str = "", prompt: str = "", help: str = "") -> Parameter:
         """A parameter for a fixer to add."""
         return cls(Owner(), 0, name, type, default, prompt or name, help)
 

@@ -33,7 +33,7 @@ class Owner(PickledByPosition):
     stage: str | None = None
     link: str | None = None
 
-    def within(self, *steps: str, stage: str | None = None, link: str | None = None) -> "Owner":
+    def within(self, *steps: str, stage: str | None = None, link: str | None = None) -> Owner:
         return Owner(self.file, self.member, self.address + steps, stage or self.stage, link or self.link)
 
 
@@ -54,7 +54,7 @@ class Element(PickledByPosition):
         return self.owner.address
 
     @property
-    def anchor(self) -> "Element":
+    def anchor(self) -> Element:
         """The place alone, light enough to keep after the asset is gone."""
         return Element(self.owner, self.line, self.name)
 

@@ -10,7 +10,7 @@ from dsmigrate.model.links import Link
 from dsmigrate.model.places import Element, Value
 from dsmigrate.model.properties import Properties
 
-VIEWS: dict[str, type["Stage"]] = {}
+VIEWS: dict[str, type[Stage]] = {}
 
 
 @frozen

@@ -26,7 +26,7 @@ _WRITERS = {
 }
 
 
-def write_assessment(assessment: "Assessment", format: Format, out: IO[bytes], fail_on: "Severity | None") -> None:
+def write_assessment(assessment: Assessment, format: Format, out: IO[bytes], fail_on: Severity | None) -> None:
     if format is Format.JUNIT:
         from dsmigrate.output import junit
 

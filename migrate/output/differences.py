@@ -104,7 +104,7 @@ def _differing_lines(before: str | None, after: str | None) -> Iterator[str]:
 
 
 def _lines_alike(old: list[str], new: list[str]) -> int:
-    return sum(takewhile(bool, map(str.__eq__, old, new)))
+    return sum(takewhile(bool, map(str.__eq__, old, new, strict=False)))
 
 
 def _conclusion(comparison: Comparison) -> Iterator[str]:

@@ -63,7 +63,7 @@ class Workbook:
             row = self._write(sheet, row, header, rows) + 2
 
     def _write(
-        self, sheet: "xlsxwriter.worksheet.Worksheet", top: int, header: Sequence[str], rows: Iterable[Sequence[Cell]]
+        self, sheet: xlsxwriter.worksheet.Worksheet, top: int, header: Sequence[str], rows: Iterable[Sequence[Cell]]
     ) -> int:
         for column, title in enumerate(header):
             sheet.write_string(top, column, title.replace("_", " ").capitalize(), self.heading)

@@ -9,17 +9,17 @@ MAX_HOURS = 100_000
 MAX_WAVES = 1000
 
 
-def _check_hours(_: object, attribute: "Attribute[Any]", hours: tuple[float, ...]) -> None:
+def _check_hours(_: object, attribute: Attribute[Any], hours: tuple[float, ...]) -> None:
     if len(hours) != 2 or not 0 <= hours[0] <= hours[1] <= MAX_HOURS:
         raise ValueError(f"{attribute.name} must be [low, high], with 0 <= low <= high <= {MAX_HOURS}")
 
 
-def _check_bands(_: object, attribute: "Attribute[Any]", points: tuple[int, ...]) -> None:
+def _check_bands(_: object, attribute: Attribute[Any], points: tuple[int, ...]) -> None:
     if len(points) != 3 or any(lower >= upper for lower, upper in pairwise((0, *points))):
         raise ValueError(f"{attribute.name} must be three rising numbers above 0")
 
 
-def _check_waves(_: object, attribute: "Attribute[Any]", count: int) -> None:
+def _check_waves(_: object, attribute: Attribute[Any], count: int) -> None:
     if not 0 <= count <= MAX_WAVES:
         raise ValueError(f"{attribute.name} must be from 0 to {MAX_WAVES}")
 

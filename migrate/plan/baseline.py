@@ -35,5 +35,5 @@ def read_baseline(path: Path) -> Baseline:
         raise DsmigrateError(f"{path}: the baseline cannot be read ({error.strerror})") from None
     except json.JSONDecodeError as error:
         raise DsmigrateError(f"{path}: line {error.lineno}: the baseline is not valid JSON ({error.msg})") from None
-    except (AttributeError, KeyError, TypeError, ValueError, RecursionError):
+    except AttributeError, KeyError, TypeError, ValueError, RecursionError:
         raise DsmigrateError(f"{path}: a baseline must be the output of `assess --format json`") from None

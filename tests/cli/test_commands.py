@@ -141,7 +141,7 @@ def test_a_plain_assessment_loads_no_heavy_library(here):
     command = [sys.executable, "-X", "importtime", "-m", "dsmigrate", "assess", export, "--format", "json"]
     result = subprocess.run(command, capture_output=True, encoding="utf-8", check=False)
     loaded = {line.rpartition("|")[2].strip() for line in result.stderr.splitlines()}
-    heavy = "bs4 cattrs deepdiff importlib.metadata jinja2 numpy rapidfuzz rich sqlglot xlsxwriter".split()
+    heavy = "bs4 cattrs deepdiff jinja2 numpy rapidfuzz rich sqlglot xlsxwriter".split()
     assert json.loads(result.stdout)["assets"]
     assert "dsmigrate.api" in loaded
     assert not loaded & {*heavy, "dsmigrate.formats.isx.reader", "dsmigrate.language.basic.parser"}

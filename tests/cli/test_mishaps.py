@@ -4,6 +4,8 @@ import errno
 import gzip
 import os
 import signal
+import subprocess
+import sys
 import time
 from pathlib import Path
 
@@ -57,10 +59,16 @@ def test_ctrl_c(here, estate, command):
     assert (outcome.returncode, outcome.stderr.startswith("interrupted"), left_behind()) == (130, True, [])
 
 
-def test_ctrl_c_while_workers_are_spawned(here, estate):
+@pytest.mark.parametrize("stop", ["SIGINT", "SIGHUP"])
+def test_a_stop_while_workers_are_spawned(here, estate, stop):
     process, _ = with_workers("report", estate, prelude="import multiprocessing as m; m.set_start_method('spawn')")
-    os.killpg(process.pid, signal.SIGINT)
+    os.killpg(process.pid, signal.Signals[stop])
     assert (ended(process).returncode, left_behind()) == (130, [])
+
+
+def test_a_script_needs_no_main_guard_on_linux(here, estate):
+    Path("script.py").write_text(f"import dsmigrate\nprint(dsmigrate.assess({str(estate)!r}, workers=2).is_complete)")
+    assert subprocess.check_output([sys.executable, "script.py"], encoding="utf-8") == "True\n"
 
 
 def test_a_request_to_stop(here, estate):

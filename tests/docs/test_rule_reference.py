@@ -1,4 +1,5 @@
 from docs.make_rule_reference import DOCS, fired_as_written, fired_on, pages
+
 from dsmigrate.api import list_rules
 
 REMEDY = "run tests/docs/make_rule_reference.py"

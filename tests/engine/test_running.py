@@ -43,7 +43,7 @@ def plugin(folder, statement):
     return folder / "team"
 
 
-@pytest.mark.parametrize("method", sorted({"spawn", multiprocessing.get_start_method()}))
+@pytest.mark.parametrize("method", multiprocessing.get_all_start_methods())
 def test_workers_change_nothing(pool, method, tmp_path, monkeypatch):
     options = {"select": "all", "plugins": plugin(tmp_path, "pass")}
     alone = assess(SAMPLE, workers=1, **options)

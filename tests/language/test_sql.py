@@ -192,7 +192,7 @@ def test_nothing_raises(text, dialect):
 
 
 def test_deep_nesting_is_an_error():
-    assert analyse("select " + "(" * 3000 + "1" + ")" * 3000).error
+    assert "nested too deeply" in analyse("select " + "(" * 100_000 + "1" + ")" * 100_000).error
     assert "joins wait" in analyse("select a from t " + "join u " * 40).error
     assert read("select a from t " + "cross join u join v on 1 = 1 " * 40).reads
 

@@ -34,7 +34,7 @@ class ShelvingChecker:
     scratch: Path
 
     def __call__(self, pieces: Sequence[Piece], held: Sequence[Sequence[Read]]) -> list[list[Scanned]]:
-        return [*map(self._shelved, self.checker(pieces, held), held)]
+        return [*map(self._shelved, self.checker(pieces, held), held, strict=True)]
 
     def _shelved(self, found: list[Scanned], held: Sequence[Read]) -> list[Scanned]:
         if not any(isinstance(item, Job) for item in held):  # Fixes seldom touch anything else.

@@ -126,7 +126,7 @@ class _Attempt:
         edits = {position: intent.edits for position, intent in intents.items()}
         try:
             return format_of(self.piece.source).edit(self.piece, self.content, edits)
-        except (EditError, OSError):
+        except EditError, OSError:
             raise
         except Exception as error:  # Its text may quote a password.
             raise EditError(f"the editor failed on this asset with {type(error).__name__}") from None

@@ -157,7 +157,7 @@ class PackedColumn:
     name: str
 
     @classmethod
-    def all_of(cls, link: Tag) -> list["PackedColumn"]:
+    def all_of(cls, link: Tag) -> list[PackedColumn]:
         names = link.get("dSFlowVarNames").split(_COLUMN)
         return [cls(link, position, decode(name)) for position, name in enumerate(names[1:-1], 1)]
 

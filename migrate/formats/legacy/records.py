@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
-from itertools import repeat
 
 from attrs import define, field
 
@@ -56,7 +55,6 @@ SQL_TYPES = {
 }
 """By ODBC's type numbers."""
 _OFF = ("", "0")
-_ABSENT = repeat("")
 
 
 class SharedItems(tuple[Item, ...]):
@@ -92,8 +90,9 @@ class Record:
 def column_rows(items: Iterable[Item]) -> list[ColumnRow]:
     rows: list[ColumnRow] = []
     for line, fields in items:
-        texts, codes = map(fields.get, COLUMN_TEXTS, _ABSENT), map(fields.get, COLUMN_CODES, _ABSENT)
-        rows.append((line, [*texts], fields.get("TableDef", ""), column_type(*codes)))
+        texts = [fields.get(name, "") for name in COLUMN_TEXTS]
+        codes = [fields.get(name, "") for name in COLUMN_CODES]
+        rows.append((line, texts, fields.get("TableDef", ""), column_type(*codes)))
     return rows
 
 

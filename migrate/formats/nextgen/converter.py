@@ -63,10 +63,10 @@ class Output:
             if "{iisenc}" in reveal(text):
                 self.to_enter.append((place, f"part of {ENCRYPTED}"))
 
-    def finish(self, document: Json) -> "Output":
+    def finish(self, document: Json) -> Output:
         return self.holding(orjson.dumps(document))
 
-    def holding(self, content: bytes) -> "Output":
+    def holding(self, content: bytes) -> Output:
         self.packed = pack(_CIPHER.sub(b"", content) if b"{iisenc}" in content else content)
         return self
 

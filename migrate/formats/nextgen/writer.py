@@ -73,7 +73,7 @@ class ConnectorUse(NamedTuple):
     has_rejects: bool
 
     @classmethod
-    def of(cls, stage: Stage, texts: Texts) -> "ConnectorUse":
+    def of(cls, stage: Stage, texts: Texts) -> ConnectorUse:
         own = {key: text for key, text in texts.items() if key.startswith(_CONNECTORS_OWN)}
         return cls(stage.type, own, bool(stage.inputs), any(link.type is LinkType.REJECT for link in stage.outputs))
 

@@ -24,7 +24,7 @@ class _Fields:
 class Slot(NamedTuple):
     """An entry of a table of texts, or a field of a frozen element that no reader has handed out yet."""
 
-    table: "dict[str, Any] | _Fields"
+    table: dict[str, Any] | _Fields
     key: str
 
     @property

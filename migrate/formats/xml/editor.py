@@ -52,7 +52,7 @@ class _Part:
             element.text = respell(element.text, text, _UNIT, decode, encode)
         return None
 
-    def items(self, collection: str) -> list["_Part"]:
+    def items(self, collection: str) -> list[_Part]:
         element = self._child("Collection", collection)
         return [_Part(item, self.line_end) for item in element.children()] if element else []
 

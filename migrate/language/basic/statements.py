@@ -1,9 +1,7 @@
 """The statements of a BASIC program. Each ends with the line on which it starts."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 from dsmigrate.language.expression import Call, Extract, Name, Node, Subscript, Unary, walk
 
@@ -73,8 +71,8 @@ class Command(NamedTuple):
         return cls(keyword, ("",) * len(arguments), arguments, (), (), line)
 
 
-Statement: TypeAlias = Comment | Label | Assign | If | For | Loop | Jump | Command
-Body: TypeAlias = tuple[Statement, ...]
+type Statement = Comment | Label | Assign | If | For | Loop | Jump | Command
+type Body = tuple[Statement, ...]
 Compound = If | For | Loop | Command
 
 _ONLY_READ = frozenset(

@@ -5,9 +5,7 @@ around it. Chains are flat, which keeps a tree shallow enough to recurse over. N
 are the cheapest immutable objects to make; compare subtrees with `shape`, as `==` also compares offsets.
 """
 
-from __future__ import annotations
-
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 
 class Name(NamedTuple):
@@ -120,7 +118,7 @@ class Collection(NamedTuple):
     end: int
 
 
-Node: TypeAlias = Name | String | Number | Call | Unary | Operation | Conditional | Subscript | Extract | Collection
+type Node = Name | String | Number | Call | Unary | Operation | Conditional | Subscript | Extract | Collection
 
 COMPARISONS = frozenset({"=", "<>", "<", ">", "<=", ">=", "matches", "in"})
 _LEAVES = frozenset({Name, String, Number})

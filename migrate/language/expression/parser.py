@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Mapping
 from itertools import accumulate
-from typing import ClassVar, NoReturn, TypeVar
+from typing import ClassVar, NoReturn
 
 from dsmigrate.language.expression.nodes import COMPARISONS, Node, Operation, children
 
@@ -12,7 +12,6 @@ MAX_LENGTH = 2_000_000
 TOO_DEEP = f"nested more than {MAX_DEPTH} levels deep"
 END = ""
 NUMBER = r"(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][+-]?[0-9]+)?"
-_Result = TypeVar("_Result")
 
 
 class ParseError(ValueError):
@@ -23,7 +22,7 @@ class ParseError(ValueError):
         self.reason, self.offset, self.line, self.column = reason, offset, line, column
 
     @classmethod
-    def at(cls, text: str, offset: int, reason: str) -> "ParseError":
+    def at(cls, text: str, offset: int, reason: str) -> ParseError:
         return cls(reason, offset, text.count("\n", 0, offset) + 1, offset - text.rfind("\n", 0, offset))
 
     def __str__(self) -> str:
@@ -65,7 +64,7 @@ class Parser:
         code = [index for index, token in enumerate(tokens) if not token.startswith(self.comment_opener)]
         return [tokens[i] for i in code], [starts[i] for i in code], [ends[i] for i in code]
 
-    def guarded(self, rule: Callable[[], _Result]) -> _Result:
+    def guarded[Result](self, rule: Callable[[], Result]) -> Result:
         """Run a grammar rule, even for a caller that has little stack left."""
         try:
             return rule()

@@ -21,7 +21,7 @@ class Table:
 
     @staticmethod
     @lru_cache(maxsize=1024)
-    def named(text: str) -> "Table":
+    def named(text: str) -> Table:
         """Split a name as it is written in SQL or in a stage's table property."""
         *schema, name = [_QUOTED.sub(_unquoted, part.strip()) for part in _NAME_PART.findall(text)] or [""]
         return Table(name, ".".join(schema))

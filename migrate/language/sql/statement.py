@@ -82,9 +82,9 @@ def _parse(plain: str, dialect: str) -> Node:
         try:
             tree = _dialect(name).parse(text)[0]
         except ParseError as error:
+            if isinstance(error.__cause__, RecursionError):
+                raise Unreadable(0, "the statement is nested too deeply") from None
             furthest = max(furthest, _offset_of(error, text))
-        except RecursionError:
-            raise Unreadable(0, "the statement is nested too deeply") from None
         except Exception:  # sqlglot's function builders fail in many ways on arguments that they do not expect.
             continue
         else:

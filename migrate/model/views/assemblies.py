@@ -25,7 +25,7 @@ class Hierarchical(Stage, types=["XMLStagePX"]):
         unpacker = zlib.decompressobj(_GZIP)
         try:
             unpacked = unpacker.decompress(a2b_base64(self.properties.text(_ASSEMBLY)), MAX_ASSEMBLY_BYTES)
-        except (ValueError, zlib.error):
+        except ValueError, zlib.error:
             return None
         return unpacked.decode(errors="replace") if unpacker.eof else None
 

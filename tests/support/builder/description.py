@@ -93,7 +93,7 @@ class Stage(Chainable):
     loop_while: str = ""
     arguments: dict = field(default_factory=dict)  # passed to a job, routine or shared container
     user_variables: dict = field(default_factory=dict)
-    canvas: "Canvas | None" = None  # of a local container
+    canvas: Canvas | None = None  # of a local container
     description: str = ""
     at: tuple[int, int] | None = None
 
