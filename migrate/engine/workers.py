@@ -54,7 +54,7 @@ def run_all[Work, Result](
     if count > 1 and sum(sizes) >= POOL_FROM_BYTES:
         results = _pooled(task, batches, count)
     else:
-        results = (_run_batch(task, batch) for batch in batches)
+        results = (_run_batch(task, batch) if number else task(batch) for number, batch in enumerate(batches))
     done = 0
     for batch in results:
         done += len(batch)
