@@ -2,8 +2,8 @@
 
     python tests/benchmarks/benchmark.py TOOLS [--jobs 5000] [--estates DIR] [--only assess,report] [--shapes dsx,isx]
 
-TOOLS is the folder that holds `make_estate.py` and `baseline.py`. Times are of whole processes, the best of `--repeat`;
-memory is the peak of the largest process. It needs a POSIX system.
+TOOLS is the folder that holds `make_estate.py` and `baseline.py`. Times are of whole processes, the median of
+`--repeat` rounds; memory is the peak of the largest process. It needs a POSIX system.
 """
 
 import argparse
@@ -15,6 +15,7 @@ import sys
 import tempfile
 import time
 from pathlib import Path
+from statistics import median
 
 COMMANDS = {
     "assess": ["assess", "--select", "all", "--format", "json", "-o", "out.json"],
@@ -62,19 +63,29 @@ CONNECTOR = """   BEGIN DSRECORD
 """.replace("\n", "\r\n")
 
 
-def measure(command, repeat):
+def measure(command):
     """Seconds, and megabytes."""
-    runs = []
-    for _ in range(repeat):
-        with tempfile.TemporaryDirectory() as scratch:
-            start = time.perf_counter()
-            process = subprocess.Popen([sys.executable, *map(str, command)], cwd=scratch, stdout=subprocess.DEVNULL)
-            _, status, usage = os.wait4(process.pid, 0)
-            process.returncode = os.waitstatus_to_exitcode(status)
-            runs.append((time.perf_counter() - start, usage.ru_maxrss / 1024))
-        if process.returncode not in (0, 1):
-            sys.exit(f"{command} ended with {process.returncode}")
-    return min(runs)
+    with tempfile.TemporaryDirectory() as scratch:
+        start = time.perf_counter()
+        process = subprocess.Popen([sys.executable, *map(str, command)], cwd=scratch, stdout=subprocess.DEVNULL)
+        _, status, usage = os.wait4(process.pid, 0)
+        seconds = time.perf_counter() - start
+    process.returncode = os.waitstatus_to_exitcode(status)
+    if process.returncode not in (0, 1):
+        sys.exit(f"{command} ended with {process.returncode}")
+    return seconds, usage.ru_maxrss / 1024
+
+
+def rows(commands, repeat):
+    """The commands take turns, and are compared within each round, as a shared machine's speed drifts."""
+    rounds = [{name: measure(command) for name, command in commands.items()} for _ in range(repeat)]
+    for name in commands:
+        seconds, megabytes = zip(*(each[name] for each in rounds), strict=True)
+        cells = [name, f"{median(seconds):.2f}", f"{max(megabytes):.0f}"]
+        for base in ("yardstick", "assess"):
+            ratios = [each[name][0] / each[base][0] for each in rounds if base in each and base != name]
+            cells.append(f"{median(ratios):.2f} ({min(ratios):.2f} to {max(ratios):.2f})" if ratios else "")
+        yield cells
 
 
 def estate(tools, folder, shape, jobs):
@@ -107,7 +118,7 @@ def main():
     parser.add_argument("--estates", type=lambda path: Path(path).resolve(), help="keep the estates here")
     parser.add_argument("--only", default=",".join(COMMANDS))
     parser.add_argument("--shapes", default=",".join(SHAPES))
-    parser.add_argument("--repeat", type=int, default=3)
+    parser.add_argument("--repeat", type=int, default=5)
     given = parser.parse_args()
     print("| Estate | Command | Seconds | MB | x yardstick | x assess |\n|---|---|---|---|---|---|")
     with tempfile.TemporaryDirectory() as scratch:
@@ -115,15 +126,8 @@ def main():
             path = estate(given.tools, given.estates or Path(scratch), shape, given.jobs)
             bare = [given.tools / "baseline.py", path] if given.jobs > 1 else ["-c", "import attrs, typer, lxml.etree"]
             commands = {"yardstick": bare} | {n: ["-m", "dsmigrate", *COMMANDS[n], path] for n in given.only.split(",")}
-            times = {}
-            for name, command in commands.items():
-                times[name], megabytes = measure(command, given.repeat)
-                ratios = [
-                    f"{times[name] / times[base]:.2f}" if base in times else "" for base in ("yardstick", "assess")
-                ]
-                print(
-                    f"| {path.name} | {name} | {times[name]:.2f} | {megabytes:.0f} | {' | '.join(ratios)} |", flush=True
-                )
+            for cells in rows(commands, given.repeat):
+                print(f"| {path.name} | {' | '.join(cells)} |", flush=True)
 
 
 if __name__ == "__main__":
