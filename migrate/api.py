@@ -53,7 +53,7 @@ def load(paths: Paths, *, encoding: str | None = None) -> Loaded[Asset]:
 def inspect(paths: Paths, asset: str | None = None, **options: Unpack[ReadOptions]) -> Loaded[Row]:
     """What exports hold, as plain data; only the assets of one name or id, if that is given."""
     check_options(options)
-    loaded = read_all(listed(paths), partial(_row_or_name, asset), **options)
+    loaded = read_all(listed(paths), partial(_row_or_name, asset), **options, limits_code=True)
     rows = [row for row in loaded.assets if "id" in row]
     if asset and loaded.is_complete and not rows:
         raise unknown("--asset", "asset", asset, {row["name"] for row in loaded.assets})

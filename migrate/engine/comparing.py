@@ -8,6 +8,7 @@ from typing import NamedTuple
 from dsmigrate.analysis.diff.alterations import Alteration, alterations
 from dsmigrate.analysis.diff.designs import design_of, digest
 from dsmigrate.analysis.diff.generations import common_ground, family
+from dsmigrate.analysis.limits import refusals
 from dsmigrate.engine.options import Paths, listed
 from dsmigrate.engine.survey import Survey, sizes_of, surveys
 from dsmigrate.engine.workers import Progress, one_by_one, rare_collections, run_all
@@ -30,6 +31,8 @@ class _Seen(NamedTuple):
     position: int
     generation: Generation = Generation.LEGACY
     gaps: tuple[Value, ...] = ()
+    refusals: tuple[Value, ...] = ()
+    """Code past a limit is an error, but its text can still be compared."""
 
 
 class _Pair(NamedTuple):
@@ -57,7 +60,7 @@ def compare(
         )
     differences = [difference for pair in pairs if (difference := _difference(pair, altered))]
     sides = [
-        Side(surveyed.files(lambda seen: seen.gaps), sum(map(len, index.values())))
+        Side(surveyed.files(lambda seen: seen.gaps + seen.refusals), sum(map(len, index.values())))
         for surveyed, index in zip(both_sides, indexes, strict=True)
     ]
     return Comparison(
@@ -80,7 +83,8 @@ def _seen(found: Asset | ProjectDefaults, piece: Piece, position: int) -> _Seen:
     place = (found.location, digest(design_of(found)), piece, position)
     if isinstance(found, ProjectDefaults):
         return _Seen(DEFAULTS, "DSParams", DEFAULTS, "", *place)
-    return _Seen(family(found.kind), found.name, found.kind, found.project, *place, found.generation, found.gaps)
+    identity = family(found.kind), found.name, found.kind, found.project
+    return _Seen(*identity, *place, found.generation, found.gaps, refusals(found))
 
 
 def _index(surveyed: Survey[_Seen | Damage]) -> _Index:

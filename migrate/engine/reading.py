@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from attrs import frozen
 
+from dsmigrate.analysis.limits import refusals
 from dsmigrate.engine.survey import survey
 from dsmigrate.engine.workers import Progress, one_by_one, rare_collections
 from dsmigrate.formats import Damage, Piece, open_inputs
@@ -42,10 +43,12 @@ def read_all[Kept](
     encoding: str | None = None,
     workers: int | None = None,
     progress: Progress | None = None,
+    *,
+    limits_code: bool = False,
 ) -> Loaded[Kept]:
     """Keep what `keep` makes of each asset, unless that is None. With workers, it and its results must pickle."""
     with rare_collections(), open_inputs(paths, encoding) as inputs:
-        surveyed = survey(inputs, one_by_one(partial(_read, keep)), workers, progress)
+        surveyed = survey(inputs, one_by_one(partial(_read, keep, limits_code)), workers, progress)
     results = [result for found in surveyed.found for result in found]
     return Loaded(
         surveyed.files(lambda result: result.gaps if isinstance(result, _Read) else ()),
@@ -55,6 +58,9 @@ def read_all[Kept](
 
 
 def _read[Kept](
-    keep: Callable[[Asset], Kept | None], piece: Piece, held: Iterable[Read]
+    keep: Callable[[Asset], Kept | None], limits_code: bool, piece: Piece, held: Iterable[Read]
 ) -> list[_Read[Kept] | ProjectDefaults | Damage]:
-    return [_Read(keep(found), found.gaps) if isinstance(found, Asset) else found for found in held]
+    return [
+        _Read(keep(found), found.gaps + (refusals(found) if limits_code else ())) if isinstance(found, Asset) else found
+        for found in held
+    ]

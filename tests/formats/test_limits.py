@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from dsmigrate import assess, fix, load
+from dsmigrate import assess, fix, inspect, load
 from dsmigrate.engine.fixing import loop
 from dsmigrate.formats import inputs, limits
 from dsmigrate.language import expression
@@ -109,7 +109,7 @@ DEEP = "(" * 5000 + "1" + ")" * 5000
 
 
 @pytest.mark.parametrize("export_format", b.LEGACY_FORMATS)
-@pytest.mark.parametrize("command", ["assess", "report", "fix", "convert"])
+@pytest.mark.parametrize("command", COMMANDS)
 def test_an_expression_past_the_limit_is_refused(here, export_format, command):
     path = b.write("in", export_format, job_with("Deep", DEEP), job_with("Plain", "1"))
     result = run(*COMMANDS[command](path, "Plain"))
@@ -131,7 +131,8 @@ def test_an_expression_past_the_limit_is_refused(here, export_format, command):
 )
 def test_code_past_a_limit_costs_only_its_asset(here, monkeypatch, asset, cause):
     monkeypatch.setattr(script, "MAX_LENGTH", 1000)
-    assessed = assess(b.write(here, "dsx", asset, job_with("Plain", "1")))
+    assessed = assess(path := b.write(here, "dsx", asset, job_with("Plain", "1")))
+    assert inspect(path).files == assessed.files
     assert not assessed.is_complete
     assert cause in assessed.files[0].error
     assert {each.summary.name: bool(each.summary.gaps) for each in assessed.assets} == {"Big": True, "Plain": False}
