@@ -9,8 +9,8 @@ from typing import Any
 from attrs import define
 
 from dsmigrate.engine.password_hints import Hints
-from dsmigrate.engine.workers import Progress, run_all
-from dsmigrate.formats import Damage, Input, Piece, index, read_piece
+from dsmigrate.engine.workers import Progress, one_by_one, run_all
+from dsmigrate.formats import Damage, Input, Piece, Source, index, read_piece
 from dsmigrate.formats.passwords import Trace
 from dsmigrate.formats.pieces import Read
 from dsmigrate.model import Value
@@ -19,6 +19,8 @@ from dsmigrate.plan.assessment import FileStatus, InputFile
 type Task[Found] = Callable[[Sequence[Piece], Sequence[Sequence[Read]]], Sequence[Sequence[Found]]]
 """Makes something of what each piece of a batch holds. It may be run again on the same piece, and must pickle."""
 MAX_ERRORS_SHOWN = 5
+BYTES_WORTH_A_FILE = 4 << 10
+"""Cutting a small file takes about as long as checking this much."""
 
 
 @define
@@ -68,7 +70,7 @@ def surveys[Found](
     groups: Sequence[Sequence[Input]], task: Task[Found], workers: int | None, progress: Progress | None
 ) -> list[Survey[Found]]:
     """What any group shows to be a password is hidden in all of them."""
-    indexed = [_cut(inputs) for inputs in groups]
+    indexed = [_cut(inputs, workers) for inputs in groups]
     pieces = [piece for own, _ in indexed for piece in own]
     found = _run(task, pieces, workers, progress)
     ends = list(accumulate([len(own) for own, _ in indexed], initial=0))
@@ -78,16 +80,22 @@ def surveys[Found](
     ]
 
 
-def _cut(inputs: Sequence[Input]) -> tuple[list[Piece], dict[str, list[Damage]]]:
+def _cut(inputs: Sequence[Input], workers: int | None) -> tuple[list[Piece], dict[str, list[Damage]]]:
+    sources = [leaf.source for given in inputs for leaf in given.leaves() if leaf.source]
+    indexes = run_all(one_by_one(_index), sources, [BYTES_WORTH_A_FILE] * len(sources), workers)
     pieces: list[Piece] = []
     damage = defaultdict(list)
-    for item in (leaf for given in inputs for leaf in given.leaves()):
-        for found in index(item.source) if item.source else ():
+    for source, indexed in zip(sources, indexes, strict=True):
+        for found in indexed:
             if isinstance(found, Damage):
-                damage[item.name].append(found)
+                damage[source.name].append(found)
             else:
                 pieces.append(found)
     return pieces, dict(damage)
+
+
+def _index(source: Source) -> list[Piece | Damage]:
+    return [*index(source)]
 
 
 def _run[Found](
