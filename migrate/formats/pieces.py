@@ -3,7 +3,6 @@
 import mmap
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from itertools import filterfalse
 from pathlib import Path
 from typing import NamedTuple
 
@@ -124,7 +123,7 @@ class Scan:
                 passed, self.position = self.content[start:end], end
                 self.line += passed.decode("latin-1").count("\n")  # Text is counted four times as fast as bytes.
                 if len(self.sample) < self.SAMPLE_SIZE and not passed.isascii():
-                    self.sample += b"\n".join(filterfalse(bytes.isascii, passed.split(b"\n")[:-1])) + b"\n"
+                    self.sample += b"\n".join([line for line in passed.split(b"\n")[:-1] if not line.isascii()]) + b"\n"
             self._release()
 
     def _release(self) -> None:

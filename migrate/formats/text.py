@@ -3,9 +3,15 @@
 import codecs
 import io
 import re
+from functools import cache
 from pathlib import Path
+from typing import TYPE_CHECKING
 
+from dsmigrate.formats.lazy import postponed
 from dsmigrate.model import DsmigrateError, ReadError
+
+if TYPE_CHECKING:
+    from bs4.dammit import UnicodeDammit
 
 _CHARACTER_SETS = {"ENGLISH": "cp1252", "UNICODE": "utf-8", "SHIFT-JIS": "cp932", "SHIFT_JIS": "cp932", "GB2312": "gbk"}
 """Windows writes more than the last three standards hold."""
@@ -36,10 +42,8 @@ def encoding_of(sample: bytes, declared: str) -> str:
     """A header's character set can be wrong, and files get saved again as UTF-8. What fits neither fails to decode."""
     if sample.isascii():
         return "ascii"
-    from bs4.dammit import UnicodeDammit
-
     # Any bytes are Latin-1, so the library never goes on to guess.
-    found = UnicodeDammit(sample, known_definite_encodings=["utf-8", declared, "latin-1"]).original_encoding
+    found = _decoder()(sample, known_definite_encodings=["utf-8", declared, "latin-1"]).original_encoding
     return "utf-8" if found == "utf-8" else declared
 
 
@@ -58,11 +62,16 @@ def decode(content: bytes, encoding: str, first_line: int = 1) -> str:
 
 def read_text(path: Path) -> str:
     """A small file that a person typed or a spreadsheet saved: settings, a glossary, a list of runs."""
-    from bs4.dammit import UnicodeDammit
-
     try:
         content = path.read_bytes()
     except OSError as error:
         raise DsmigrateError(f"{path}: it cannot be read ({error.strerror})") from None
-    text = UnicodeDammit(content, user_encodings=["utf-8", "cp1252"]).unicode_markup if content else ""
+    text = _decoder()(content, user_encodings=["utf-8", "cp1252"]).unicode_markup if content else ""
     return io.StringIO(text or "", newline=None).read().rstrip("\x1a")
+
+
+@cache
+def _decoder() -> type[UnicodeDammit]:
+    with postponed("soupsieve"):  # Beautiful Soup's CSS selectors would take a tenth of a small run to load.
+        from bs4.dammit import UnicodeDammit
+    return UnicodeDammit

@@ -136,6 +136,19 @@ def test_an_empty_path_does_not_mean_the_current_folder(sample):
     assert (result.exit_code, result.stderr) == (2, 'error: "": the path is empty\n')
 
 
+def test_css_selectors_load_only_for_a_program_that_uses_them(here):
+    export = b.write(here, "dsx", b.job("Größe", b.data_set("source") >> b.data_set("target")), encoding="utf-8")
+    script = f"""import sys, dsmigrate
+dsmigrate.load({str(export)!r})
+print("bs4" in sys.modules, "soupsieve" in sys.modules)
+print(sys.modules["bs4"].BeautifulSoup("<p>text</p>", "lxml").select_one("p").text)"""
+    assert subprocess.check_output([sys.executable, "-c", script], encoding="utf-8").split() == [
+        "True",
+        "False",
+        "text",
+    ]
+
+
 def test_a_plain_assessment_loads_no_heavy_library(here):
     export = b.write(here, "dsx", b.job("Plain", b.data_set("source") >> b.data_set("target")))
     command = [sys.executable, "-X", "importtime", "-m", "dsmigrate", "assess", export, "--format", "json"]
