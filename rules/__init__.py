@@ -12,10 +12,12 @@ A last parameter called `options` receives the rule's settings, as the attrs cla
 import re
 from collections.abc import Callable, Collection, Iterable
 from functools import partial
+from inspect import unwrap
 from typing import Any
 
 from attrs import Attribute, field, frozen
 
+from dsmigrate.analysis.hints import hint
 from dsmigrate.analysis.summary import Part
 from dsmigrate.model import Engine, Finding, Generation, Kind, RuleSet, Severity, Unchecked
 
@@ -38,11 +40,11 @@ class Rule[Subject]:
 
     @property
     def subject_type(self) -> Any:
-        return next(iter(self.function.__annotations__.values()))
+        return hint(self.function, next(iter(unwrap(self.function).__code__.co_varnames), ""))
 
     @property
     def options_type(self) -> Any:
-        return self.function.__annotations__.get("options")
+        return hint(self.function, "options")
 
     def applies_to(self, kind: Kind, engine: Engine | None, generation: Generation) -> bool:
         return (

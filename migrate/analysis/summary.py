@@ -6,6 +6,7 @@ from typing import Any, get_args
 
 from attrs import field, frozen
 
+from dsmigrate.analysis.hints import hint
 from dsmigrate.model import (
     Asset,
     Element,
@@ -95,7 +96,7 @@ def summarised[Gathered: Asset, Item](
     def register(gather: Callable[[Gathered], Iterable[Item]]) -> Part[Item]:
         part = Part(gather, asset_type, engine, detail)
         PARTS[part.name] = part
-        for item_type in get_args(gather.__annotations__.get("return")):
+        for item_type in get_args(hint(gather, "return")):
             if getattr(item_type, "__bases__", None) == (tuple,) and hasattr(item_type, "_fields"):
                 copyreg.pickle(item_type, _by_position)
         return part

@@ -2,10 +2,11 @@
 
 from collections.abc import Callable, Iterable
 from functools import partial
-from typing import Any
+from typing import Any, get_args
 
-from attrs import fields, frozen
+from attrs import fields, frozen, has
 
+from dsmigrate.analysis.hints import hint
 from dsmigrate.engine.discovery import discover, fixer_in, rule_in
 from dsmigrate.engine.settings import Run
 from dsmigrate.engine.validation import structure, unknown
@@ -37,12 +38,23 @@ class Catalogue:
         self.rules: dict[str, Rule[Any]] = {}
         self.fixers: dict[str, Fixer[Any]] = {}
         for module in discover(run.plugins):
-            if (rule := rule_in(module)) and self.rules.setdefault(rule.name, rule) is not rule:
-                raise DsmigrateError(f"{module.__file__}: there is already a rule called {rule.name}")
+            if (rule := rule_in(module)) and (fault := self._add(rule)):
+                raise DsmigrateError(f"{module.__file__}: {fault}")
             if fixer := fixer_in(module):
                 self.fixers[fixer.rule.name] = fixer
         self.rules = dict(sorted(self.rules.items()))
         self.active = self._configure()
+
+    def _add(self, rule: Rule[Any]) -> str | None:
+        """Or say what is wrong with it."""
+        if self.rules.setdefault(rule.name, rule) is not rule:
+            return f"there is already a rule called {rule.name}"
+        subject, options = rule.subject_type, rule.options_type
+        if not all(isinstance(each, type) for each in get_args(subject) or [subject]):
+            return "annotate the first parameter of `check` with a class that is imported at run time, such as `Job`"
+        if options and not has(options):
+            return "annotate `options` with an attrs class that is defined or imported at run time"
+        return None
 
     def named(self, names: Iterable[str], place: str) -> set[str]:
         """The rules meant by names of rules, sets and families, or `all`."""
@@ -115,7 +127,7 @@ class _NoOptions:
 
 
 def _with_options(function: Callable[..., Any], options: object) -> Callable[..., Any]:
-    return partial(function, options=options) if "options" in function.__annotations__ else function
+    return partial(function, options=options) if hint(function, "options") else function
 
 
 def _family(rule: Rule[Any]) -> str:
