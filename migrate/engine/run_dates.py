@@ -10,7 +10,9 @@ YEARS = range(1899, 2100)
 """A later date is a placeholder, and would make every other job look idle."""
 _TIME = r"(?:[\sT,_].*)?"
 _YEAR_LAST = re.compile(rf"(\d\d?)([-/. ]) ?(\d\d?)\2 ?(\d{{4}}|\d\d){_TIME}")
-_YEAR_FIRST = re.compile(r"(\d{4})\D{1,2}(\d\d?)\D{1,2}(\d\d?)(?:\D.*)?|(\d{4})(\d\d)(\d\d)(?:\d{4}|\d{6}|\D.*)?")
+_YEAR_FIRST = re.compile(r"(\d{4})[^\dW]{1,2}(\d\d?)\D{1,2}(\d\d?)(?:\D.*)?|(\d{4})(\d\d)(\d\d)(?:\d{4}|\d{6}|\D.*)?")
+_WEEKDAY = re.compile(r"(?i)^(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*[.,\s]+")
+_MONTH = re.compile("(?i)jan|feb|ma[ry]|apr|ju[nl]|aug|sep|oct|nov|dec")
 _SERIAL = re.compile(r"([2-7]\d{4})(?:[.,]\d+)?")
 _SPREADSHEET_EPOCH = date(1899, 12, 30)
 _ADVICE = "write the dates as YYYY-MM-DD"
@@ -18,6 +20,7 @@ _ADVICE = "write the dates as YYYY-MM-DD"
 
 def read_dates(texts: Mapping[int, str]) -> dict[int, date]:
     """By line. Whether the day or the month comes first is decided once, for the whole column."""
+    texts = {line: _WEEKDAY.sub("", text) for line, text in texts.items()}
     day_first = _is_day_first(texts)
     dates = {}
     for line, text in texts.items():
@@ -64,6 +67,7 @@ def _date(text: str, day_first: bool) -> date:
 
     # The parser fills in what is missing, so only a whole date comes out the same under two defaults.
     one, other = (parse(text, default=datetime(2000 + n, n, n), ignoretz=True).date() for n in (1, 3))
-    if one != other or not re.search("[A-Za-z]{3}", text):
+    if one != other or not _MONTH.search(text):
         raise ValueError(text)
-    return one
+    # The parser's century for a year of two digits depends on today's date.
+    return one if str(one.year) in text else one.replace(year=datetime.strptime(f"{one:%y}", "%y").year)

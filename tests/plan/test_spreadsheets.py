@@ -28,11 +28,16 @@ def test_a_glossary_as_saved(saved, separator, encoding):
     "text",
     [
         *"2024-03-25 2024-03-25T23:10:00Z 25/03/2024 3/25/24 25.03.2024 20240325 45376 25-MAR-24 2024年3月25日".split(),
-        *["March 25, 2024", "3/25/2024 1:05 PM", "Mon Mar 25 10:00:00 2024"],
+        *["March 25, 2024", "3/25/2024 1:05 PM", "Mon Mar 25 10:00:00 2024", "Monday, 25/03/2024"],
     ],
 )
 def test_date_spellings(saved, text):
     assert read_runs(saved(f"Job name;Date;Last run\nJ;;{text}")) == [JobRun("J", date(2024, 3, 25))]
+
+
+def test_a_weekday_or_a_short_year_changes_nothing(saved):
+    runs = read_runs(saved("job,last run\nA,Tue 25/03/2025\nB,Mon 12/01/2026\nC,01-Jan-70"))
+    assert [run.last_run for run in runs] == [date(2025, 3, 25), date(2026, 1, 12), date(1970, 1, 1)]
 
 
 def test_one_row_decides_the_order_for_all(saved):
@@ -52,6 +57,9 @@ def test_one_row_decides_the_order_for_all(saved):
         ("A,13/01/2024\nB,01/13/2024", "line 3: .* starts with the month, but line 2 with the day"),
         ("A,24-03-25", "line 2: .* may start or end with its year"),
         ("A,March 2024", "line 2: 'March 2024' is not a date"),
+        ("A,Mon 12/01/2026", "line 2: '12/01/2026' may start with the day or the month"),
+        ("A,10:00 UTC 12/01/2026", "line 2: .* is not a date"),
+        ("A,2024-W10-2", "line 2: '2024-W10-2' is not a date"),
         ("A,2024-02-30", "line 2: '2024-02-30' is not a date"),
         ("A,9999-12-31", "line 2: .* cannot be the date of a run"),
         ("A,2024-01-01,B", "line 2: the row has more cells"),
