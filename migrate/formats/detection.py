@@ -38,6 +38,9 @@ _NOT_READ = {
     re.compile(rb"Rar!\x1a"): "RAR",
     re.compile(rb"BZh\d1AY"): "bzip2",
     re.compile(rb"\xfd7zXZ"): "xz",
+    re.compile(rb"\x28\xb5\x2f\xfd"): "Zstandard",
+    re.compile(rb"\x04\x22\x4d\x18"): "LZ4",
+    re.compile(rb"\x1f\x9d"): "compress",
 }
 
 

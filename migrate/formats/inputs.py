@@ -30,10 +30,11 @@ from dsmigrate.formats.detection import (
 )
 from dsmigrate.formats.limits import check_inflation
 from dsmigrate.formats.nextgen_layout import EXECUTABLES
-from dsmigrate.formats.paths import PathLike, files_meant, os_cause, printable
+from dsmigrate.formats.paths import PathLike, files_meant, os_cause
 from dsmigrate.formats.pieces import Source
 from dsmigrate.formats.text import chosen_encoding
 from dsmigrate.model import DsmigrateError, ReadError
+from dsmigrate.model.places import printable
 
 MAX_NESTING = 4
 _BLOCK = 1 << 20

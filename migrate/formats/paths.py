@@ -11,6 +11,7 @@ from pathlib import Path, PurePath
 from typing import NamedTuple
 
 PathLike = str | os.PathLike[str]
+_GIT = ".git"
 
 
 class Found(NamedTuple):
@@ -42,7 +43,8 @@ def matching(pattern: str) -> list[str]:
         return sorted(glob.glob(pattern))
     first = next(position for position, part in enumerate(parts) if glob.has_magic(part))
     with suppress(ValueError, OSError):
-        return sorted(map(str, Path(*parts[:first]).glob("/".join(parts[first:]))))
+        found = Path(*parts[:first]).glob("/".join(parts[first:]))
+        return sorted(str(path) for path in found if _GIT not in path.parts[first:])
     return []
 
 
@@ -54,7 +56,7 @@ def _files_under(top: str) -> Iterator[Found]:
             folders.clear()
             continue
         entered.add(real)
-        folders[:] = sorted(name for name in folders if name != ".git" and not _leads_back(Path(folder, name), top))
+        folders[:] = sorted(name for name in folders if name != _GIT and not _leads_back(Path(folder, name), top))
         place = PurePath(folder).relative_to(top)
         for name in sorted(files):
             given = os.path.join(folder, name)
@@ -76,8 +78,3 @@ def os_cause(error: OSError) -> str:
     if isinstance(error, FileNotFoundError):
         return "there is no such file or folder"
     return f"it cannot be read ({error.strerror or error})"
-
-
-def printable(path: str) -> str:
-    """A name is read as UTF-8 whatever the locale, and its other bytes are shown as `\\xe9`."""
-    return path if path.isascii() else path.encode(errors="surrogateescape").decode(errors="backslashreplace")

@@ -12,6 +12,12 @@ Address = tuple[str, ...]
 
 REFERENCE = re.compile(r"#(\$?[^\W\d][\w$]*(?:(?: [\w$]+)*\.\$?[\w$]+)?)#")
 """`#name#`, `#$NAME#` or `#Set.name#` in a property. On NextGen a set's name can hold spaces."""
+_UNDECODED = re.compile("[\udc80-\udcff]+")
+
+
+def printable(path: str) -> str:
+    """A name is read as UTF-8 whatever the locale, and its other bytes are shown as `\\xe9`."""
+    return _UNDECODED.sub(lambda run: run[0].encode(errors="surrogateescape").decode(errors="backslashreplace"), path)
 
 
 class Location(NamedTuple):

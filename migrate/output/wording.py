@@ -3,14 +3,15 @@
 import re
 from collections.abc import Iterable, Iterator
 
+from dsmigrate.model.places import printable
 from dsmigrate.plan.assessment import Assessment, Failure, FileStatus, InputFile
 
-_UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ufffe\uffff]+")
+_UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]+")
 
 
 def one_line(text: str) -> str:
     """Users' text without the characters that would steer a terminal or break XML."""
-    return text if text.isprintable() else _UNPRINTABLE.sub(" ", text)
+    return text if text.isprintable() else _UNPRINTABLE.sub(" ", printable(text))
 
 
 def counted(count: int, noun: str) -> str:

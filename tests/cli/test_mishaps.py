@@ -156,6 +156,12 @@ def test_the_locale_and_the_code_page_change_nothing(here, export, command):
     assert (outcome.returncode, outcome.stdout) == (usual.exit_code, usual.stdout)
 
 
+@pytest.mark.parametrize("command", WRITERS)
+def test_an_output_name_that_is_not_text_in_the_locale(here, export, command):
+    outcome = finished(*COMMANDS[command](export, "R")[:2], "-o", os.fsdecode(b"K\xf6ln"))
+    assert (outcome.returncode in (0, 1), "K\\xf6ln" in outcome.stdout) == (True, True)
+
+
 def test_an_error_that_the_code_page_cannot_spell(here):
     outcome = finished("assess", "жук.dsx", environment={"PYTHONIOENCODING": "cp437"})
     assert (outcome.returncode, "there is no such file" in outcome.stderr) == (2, True)

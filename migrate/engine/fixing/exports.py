@@ -13,9 +13,9 @@ from dsmigrate.engine.survey import Survey
 from dsmigrate.engine.workers import Progress
 from dsmigrate.formats import Input, Piece, Source
 from dsmigrate.formats.outputs import Output, Outputs
-from dsmigrate.formats.paths import printable
 from dsmigrate.formats.scratch import store
 from dsmigrate.model import CONTAINERS, DsmigrateError, Kind, ProjectDefaults
+from dsmigrate.model.places import printable
 from dsmigrate.model.secrets import Secret
 from dsmigrate.plan.fix_result import FixResult, WrittenFile
 

@@ -5,13 +5,26 @@ import os
 import struct
 import zipfile
 import zlib
+from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
 
 from dsmigrate.formats.limits import check_asset_size, check_member_count
 from dsmigrate.model import ReadError
 
-ARCHIVE_ERRORS = (zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, RuntimeError, ValueError, OSError)
+ARCHIVE_ERRORS: tuple[type[Exception], ...] = (
+    zipfile.BadZipFile,
+    zlib.error,
+    lzma.LZMAError,
+    EOFError,
+    RuntimeError,
+    ValueError,
+    OSError,
+)
+with suppress(ImportError):  # Python can be built without it.
+    from compression.zstd import ZstdError
+
+    ARCHIVE_ERRORS += (ZstdError,)
 _ZIP64_END, _AFTER_ZIP64_END = struct.Struct("<32xQ16x"), 42
 
 

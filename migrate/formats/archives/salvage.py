@@ -38,6 +38,9 @@ class _Walk:
             start += _LOCAL_HEADER.size
             name = content[start : start + name_size].decode(errors="replace").replace("\\", "/")
             self.position = start + name_size + extra_size
+            if method not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+                self.position += size
+                continue
             with scratch.open("wb") as file:
                 found = self._copy(self._inflated() if method == zipfile.ZIP_DEFLATED else self._stored(size), file)
             # With flag 8 the checksum follows the data, perhaps after a signature.
