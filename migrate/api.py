@@ -4,6 +4,9 @@ A wrong call raises `DsmigrateError`. An input that cannot be read does not: see
 What only some calls need is imported within them, to keep the others quick to start.
 """
 
+# Without the quotes, `inspect.signature` would fail on the types that are imported only for type checkers.
+# ruff: noqa: UP037
+
 from collections.abc import Iterable
 from contextlib import chdir
 from functools import partial
@@ -121,7 +124,7 @@ def fix(
     glossary: PathLike | None = None,
     runs: PathLike | None = None,
     **options: Unpack[Options],
-) -> FixResult:
+) -> "FixResult":
     """Write corrected exports, the report, `changes.json` and the import kit in a folder. A dry run writes nothing."""
     from dsmigrate.engine import fixing
     from dsmigrate.engine.splitting import split_exports
@@ -150,7 +153,7 @@ def fix(
     return result
 
 
-def diff(old: Paths, new: Paths, **options: Unpack[ReadOptions]) -> Comparison:
+def diff(old: Paths, new: Paths, **options: Unpack[ReadOptions]) -> "Comparison":
     """Compare the designs in two exports, whatever their formats."""
     from dsmigrate.engine.comparing import compare
 
@@ -161,7 +164,7 @@ def diff(old: Paths, new: Paths, **options: Unpack[ReadOptions]) -> Comparison:
 @rare_collections()
 def lineage(
     name: str, paths: Paths, direction: Literal["upstream", "downstream", "both"] = "both", **options: Unpack[Options]
-) -> tuple[Lineage, Assessment]:
+) -> "tuple[Lineage, Assessment]":
     """What feeds an asset, table or file, and what breaks if it changes. The assessment tells what was read."""
     from dsmigrate.plan.lineage import lineage as trace
 
@@ -171,7 +174,7 @@ def lineage(
     return trace(assessment, name, direction), assessment
 
 
-def routines(paths: Paths, output: PathLike, **options: Unpack[Options]) -> tuple[Translations, Assessment]:
+def routines(paths: Paths, output: PathLike, **options: Unpack[Options]) -> "tuple[Translations, Assessment]":
     """Translate BASIC routines into scripts, in a folder. The assessment tells what was read."""
     from dsmigrate.engine.translation import translate_routines
     from dsmigrate.output.routines import routine_files
@@ -183,7 +186,7 @@ def routines(paths: Paths, output: PathLike, **options: Unpack[Options]) -> tupl
     return translations, assessment
 
 
-def convert(paths: Paths, output: PathLike, *, unsafe: bool = False, **options: Unpack[Options]) -> Conversion:
+def convert(paths: Paths, output: PathLike, *, unsafe: bool = False, **options: Unpack[Options]) -> "Conversion":
     """Write parallel jobs as a NextGen export, with a report beside it."""
     from dsmigrate.engine.convert import convert as run_conversion
     from dsmigrate.output.report import write_conversion_report
@@ -213,7 +216,7 @@ def init(paths: Paths = (), output: PathLike = DEFAULT_FILE, **options: Unpack[R
     return assessment
 
 
-def demo(output: PathLike = "dsmigrate-demo") -> FixResult:
+def demo(output: PathLike = "dsmigrate-demo") -> "FixResult":
     """Copy the sample estate into a folder, and assess, fix and report on it there."""
     from dsmigrate.output import assessment_json
 

@@ -12,12 +12,11 @@ A last parameter called `options` receives the rule's settings, as the attrs cla
 import re
 from collections.abc import Callable, Collection, Iterable
 from functools import partial
-from inspect import unwrap
 from typing import Any
 
 from attrs import Attribute, field, frozen
 
-from dsmigrate.analysis.hints import hint
+from dsmigrate.analysis.hints import hint, parameter_names
 from dsmigrate.analysis.summary import Part
 from dsmigrate.model import Engine, Finding, Generation, Kind, RuleSet, Severity, Unchecked
 
@@ -40,7 +39,7 @@ class Rule[Subject]:
 
     @property
     def subject_type(self) -> Any:
-        return hint(self.function, next(iter(unwrap(self.function).__code__.co_varnames), ""))
+        return hint(self.function, next(iter(parameter_names(self.function)), ""))
 
     @property
     def options_type(self) -> Any:

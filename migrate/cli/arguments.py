@@ -31,9 +31,7 @@ def rule_names(incomplete: str) -> list[str]:
 
 Paths = Annotated[
     list[str],
-    Argument(
-        metavar="PATH...", help="Exports: files, folders, wildcards, .gz, or zips of exports.", show_default=False
-    ),
+    Argument(metavar="PATH", help="Exports: files, folders, wildcards, .gz, or zips of exports.", show_default=False),
 ]
 TextOrJson = Annotated[Form, Option("--format", case_sensitive=False, help="The form of the output.")]
 BY_EXTENSION = "The form of the output. [default: by the extension of -o, or text]"

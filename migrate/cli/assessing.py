@@ -106,7 +106,7 @@ def lineage(
 def rules(
     name: Annotated[
         str | None,
-        Argument(metavar="[RULE]", help="A rule to explain, or a set or family.", autocompletion=given.rule_names),
+        Argument(metavar="RULE", help="A rule to explain, or a set or family.", autocompletion=given.rule_names),
     ] = None,
     format: given.TextOrJson = given.Form.TEXT,
     config: given.Config = None,

@@ -71,7 +71,7 @@ def convert(
 @command("", "exports/")
 @with_options(READING)
 def init(
-    paths: Annotated[list[str] | None, Argument(metavar="[PATH...]", help="Exports to look through.")] = None,
+    paths: Annotated[list[str] | None, Argument(metavar="PATH", help="Exports to look through.")] = None,
     output: Annotated[Path, Option("-o", "--output", metavar="FILE", help="The file to write.")] = Path(
         "dsmigrate.toml"
     ),

@@ -2,16 +2,30 @@
 
 from collections.abc import Callable, Iterable
 from functools import partial
+from types import UnionType
 from typing import Any, get_args
 
-from attrs import fields, frozen, has
+from attrs import NOTHING, fields, frozen, has
 
-from dsmigrate.analysis.hints import hint
+from dsmigrate.analysis.hints import parameter_names
+from dsmigrate.analysis.summary import Summary
 from dsmigrate.engine.discovery import discover, fixer_in, rule_in
 from dsmigrate.engine.settings import Run
 from dsmigrate.engine.validation import structure, unknown
 from dsmigrate.fixers import Fixer
-from dsmigrate.model import Declined, DsmigrateError, Finding, Fix, RuleSet, Safety, Severity, Unchecked
+from dsmigrate.model import (
+    Asset,
+    Declined,
+    DsmigrateError,
+    Finding,
+    Fix,
+    Link,
+    RuleSet,
+    Safety,
+    Severity,
+    Stage,
+    Unchecked,
+)
 from dsmigrate.model.catalogue import OptionInfo, RuleInfo
 from dsmigrate.rules import Rule
 
@@ -49,10 +63,13 @@ class Catalogue:
         """Or say what is wrong with it."""
         if self.rules.setdefault(rule.name, rule) is not rule:
             return f"there is already a rule called {rule.name}"
-        subject, options = rule.subject_type, rule.options_type
-        if not all(isinstance(each, type) for each in get_args(subject) or [subject]):
-            return "annotate the first parameter of `check` with a class that is imported at run time, such as `Job`"
-        if options and not has(options):
+        subjects = get_args(rule.subject_type) if isinstance(rule.subject_type, UnionType) else [rule.subject_type]
+        if not all(isinstance(each, type) and issubclass(each, Asset | Stage | Link | Summary) for each in subjects):
+            return (
+                "annotate the first parameter of `check` with a type of asset or stage, `Link` or `Summary`, "
+                "written plainly and imported at run time"
+            )
+        if "options" in parameter_names(rule.function) and not has(rule.options_type):
             return "annotate `options` with an attrs class that is defined or imported at run time"
         return None
 
@@ -84,11 +101,10 @@ class Catalogue:
             severity = (
                 structure(table.pop("severity"), Severity, f"rules.{name}.severity") if "severity" in table else None
             )
-            options = structure(table, rule.options_type or _NoOptions, f"rules.{name}") if table else None
-            if name not in selected and rule.set is not RuleSet.MIGRATION:
+            is_active = name in selected or rule.set is RuleSet.MIGRATION
+            options = _options(rule, table) if table or is_active else None
+            if not is_active:
                 continue
-            if options is None and rule.options_type:
-                options = rule.options_type()
             grades = {Safety.SAFE, Safety.UNSAFE} if self.run.unsafe or name in opted_in else {Safety.SAFE}
             fixer = self.fixers.get(name)
             configured[name] = Configured(
@@ -126,8 +142,16 @@ class _NoOptions:
     pass
 
 
+def _options(rule: Rule[Any], table: dict[str, Any]) -> object:
+    """Defaults alone need no cattrs, which is slow to import."""
+    wanted = rule.options_type or _NoOptions
+    if table or any(option.default is NOTHING for option in fields(wanted)):
+        return structure(table, wanted, f"rules.{rule.name}", other_keys=["severity"])
+    return wanted()
+
+
 def _with_options(function: Callable[..., Any], options: object) -> Callable[..., Any]:
-    return partial(function, options=options) if hint(function, "options") else function
+    return partial(function, options=options) if "options" in parameter_names(function) else function
 
 
 def _family(rule: Rule[Any]) -> str:

@@ -1,10 +1,10 @@
 """Settings into typed values, with errors that say what was meant."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from enum import StrEnum
 from functools import cache
 from types import GenericAlias
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Literal, get_args
 
 from attrs import fields_dict
 
@@ -28,29 +28,32 @@ def unknown(place: str, what: str, name: str, known: Iterable[str]) -> Dsmigrate
     return DsmigrateError(f"{place}: there is no {what} called {name!r}{suggestion}")
 
 
-def structure[Wanted](data: Any, wanted: type[Wanted], place: str = "") -> Wanted:
+def structure[Wanted](data: Any, wanted: type[Wanted], place: str = "", other_keys: Collection[str] = ()) -> Wanted:
+    """`other_keys` are those that the caller has taken out, and that a mistyped one may have meant."""
     try:
         return _converter().structure(data, wanted)
     except Exception as error:
-        raise DsmigrateError("; ".join(_explain(error, place))) from None
+        raise DsmigrateError("; ".join(_explain(error, place, other_keys))) from None
 
 
 @cache
 def _converter() -> Converter:
     from cattrs import Converter
+    from cattrs.cols import list_structure_factory
     from cattrs.gen import make_dict_structure_fn
 
     converter = Converter(forbid_extra_keys=True)
     for scalar in _WORDS:
         converter.register_structure_hook(scalar, _scalar)
     converter.register_structure_hook(StrEnum, _choice)
+    converter.register_structure_hook_func(lambda t: _origin(t) is Literal, lambda v, t: _choice(v, get_args(t)))
 
     def listed(value: Any, wanted: Any) -> Any:
         if isinstance(value, dict):
             raise _Mismatch("expected a list")
         items = value if isinstance(value, list) else [value]  # One name needs no brackets.
         as_list: Any = GenericAlias(list, wanted.__args__[0])
-        return wanted.__origin__(converter.structure(items, as_list))
+        return wanted.__origin__(list_structure_factory(as_list, converter)(items, as_list))
 
     def table(wanted: type[Any]) -> Any:
         build = make_dict_structure_fn(wanted, converter)
@@ -63,9 +66,13 @@ def _converter() -> Converter:
 
         return structure_table
 
-    converter.register_structure_hook_func(lambda t: getattr(t, "__origin__", None) in (tuple, frozenset), listed)
+    converter.register_structure_hook_func(lambda t: _origin(t) in (tuple, list, set, frozenset), listed)
     converter.register_structure_hook_factory(lambda t: hasattr(t, "__attrs_attrs__"), table)
     return converter
+
+
+def _origin(wanted: object) -> object:
+    return getattr(wanted, "__origin__", None)
 
 
 def _scalar(value: Any, wanted: type[Any]) -> Any:
@@ -74,14 +81,14 @@ def _scalar(value: Any, wanted: type[Any]) -> Any:
     raise _Mismatch(f"expected {_WORDS[wanted]}")
 
 
-def _choice(value: Any, wanted: type[StrEnum]) -> StrEnum:
-    for choice in wanted:
-        if choice.value == str(value).lower():
+def _choice(value: Any, choices: Any) -> Any:
+    for choice in choices:
+        if str(choice).lower() == str(value).lower():
             return choice
-    raise _Mismatch(f"expected one of {', '.join(choice.value for choice in wanted)}")
+    raise _Mismatch(f"expected one of {', '.join(map(str, choices))}")
 
 
-def _explain(error: BaseException, place: str) -> Iterator[str]:
+def _explain(error: BaseException, place: str, other_keys: Collection[str]) -> Iterator[str]:
     from cattrs.errors import AttributeValidationNote, ForbiddenExtraKeysError, IterableValidationNote
 
     for note in getattr(error, "__notes__", ()):
@@ -90,9 +97,9 @@ def _explain(error: BaseException, place: str) -> Iterator[str]:
         elif isinstance(note, IterableValidationNote):
             place += f"[{note.index + 1}]" if isinstance(note.index, int) else f".{note.index}"
     if isinstance(error, ExceptionGroup):
-        yield from (line for inner in error.exceptions for line in _explain(inner, place))
+        yield from (line for inner in error.exceptions for line in _explain(inner, place, other_keys))
     elif isinstance(error, ForbiddenExtraKeysError):
-        known = fields_dict(error.cl)
+        known = [*fields_dict(error.cl), *other_keys]
         yield from (str(unknown(place or "top level", "setting", key, known)) for key in sorted(error.extra_fields))
     elif isinstance(error, KeyError):
         yield f"{place}: it is required"

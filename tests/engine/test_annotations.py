@@ -1,8 +1,13 @@
 """A team's rule works however it writes its annotations, or is told what is missing."""
 
-import pytest
+import inspect
 
+import pytest
+from attrs import field, make_class
+
+import dsmigrate
 from dsmigrate import DsmigrateError, assess
+from dsmigrate.engine.validation import structure
 from support import builder as b
 
 RULE = '''"""A job of ours."""
@@ -55,9 +60,24 @@ def test_quoted_annotations(here):
     [
         ("job, options: Options", "annotate the first parameter"),
         ("job: Asset, options: Options", "annotate the first parameter"),
+        ("job: str, options: Options", "annotate the first parameter"),
+        ("job: list[Job], options: Options", "annotate the first parameter"),
+        ("job: 'a job', options: Options", "annotate the first parameter"),
+        ("job: Job, options", "annotate `options`"),
         ("job: Job, options: Absent", "annotate `options`"),
     ],
 )
 def test_an_annotation_that_is_needed_and_lacking(here, future, parameters, cause):
     with pytest.raises(DsmigrateError, match=f"greeting.py: {cause}"):
         assessed(here, parameters, future)
+
+
+@pytest.mark.parametrize("kind", [list, set, frozenset])
+def test_one_name_for_an_option_of_many_is_not_cut_into_letters(kind):
+    options = make_class("Options", {"areas": field(type=kind[str])})
+    assert structure({"areas": "scratch"}, options).areas == kind(["scratch"])
+
+
+@pytest.mark.parametrize("name", ["assess", "fix", "diff", "convert", "lineage", "routines", "demo"])
+def test_the_public_calls_have_signatures(name):
+    assert inspect.signature(getattr(dsmigrate, name)).parameters

@@ -40,6 +40,8 @@ def test_settings_as_people_save_them(export, here, content):
         ("[rules.reserved-name]\ncharacters = true", "rules.reserved-name.characters: expected text"),
         ("[rules.parameter-naming]\nparameter = '('", "not a regular expression"),
         ("[rules.engine-path]\nseverity = 'high'", "expected one of blocker, action"),
+        ("[rules.engine-path]\nseverty = 'review'", "did you mean 'severity'"),
+        ("[rules.connection-parameter-references]\nstrategy = 'inlin'", "expected one of parameter-set, inline"),
         ("[[waivers]]\nrule = 'engine-path'", r"waivers\[1\].reason: it is required"),
         ("[[waivers]]\nrule = 'engine-path'\nreason = ' '", "needs a reason"),
         ("[fix]\nunsafe = ['apt-config']", "did you mean 'apt-config-file'"),
