@@ -15,7 +15,7 @@ from dsmigrate.model import Asset, Job, Value
 
 @summarised(Asset)
 def refusals(asset: Asset) -> Iterator[Value]:
-    """As in `Asset.gaps`, each has its cause as its text. Code that is too short to be past a limit is not parsed."""
+    """As in `Asset.gaps`, each has its cause as its text. Expressions and SQL that are too short are not parsed."""
     if (code := basic_code(asset)) and isinstance(error := program_of(asset), LimitError):
         yield _refusal(code, f"the BASIC code of {asset.name}", error)
     if not isinstance(asset, Job):

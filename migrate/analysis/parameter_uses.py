@@ -23,9 +23,6 @@ class Syntax(StrEnum):
     """The name occurs in job control code, in osh, or in an expression that does not parse. It cannot be rewritten."""
 
 
-_HASHES, _EXPRESSION, _PIPELINE = Syntax.HASHES, Syntax.EXPRESSION, Kind.PIPELINE  # A member is slow to look up.
-
-
 class ParameterUse(NamedTuple):
     name: str
     """`name`, `$NAME` or `Set.name`."""
@@ -37,7 +34,7 @@ class ParameterUse(NamedTuple):
 def parameter_uses(job: Job) -> Iterator[ParameterUse]:
     for value in job.parameterised:
         for name in dict.fromkeys(value.references):
-            yield ParameterUse(name, value, _HASHES)
+            yield ParameterUse(name, value, Syntax.HASHES)
     if not job.parameters:
         return
     declared = {parameter.name for parameter in job.parameters}
@@ -48,7 +45,7 @@ def parameter_uses(job: Job) -> Iterator[ParameterUse]:
             name = parameter_name(node.name, job.kind)
             if name.partition(".")[0] in declared and name not in seen:
                 seen.add(name)
-                yield ParameterUse(name, value, _EXPRESSION)
+                yield ParameterUse(name, value, Syntax.EXPRESSION)
     for at, pattern in _opaque_texts(job):
         names = (name for name in dict.fromkeys(pattern.findall(at.text)) if name.partition(".")[0] in declared)
         yield from (ParameterUse(name, at, Syntax.OPAQUE) for name in names)
@@ -66,6 +63,6 @@ def _opaque_texts(job: Job) -> Iterator[tuple[Value, re.Pattern[str]]]:
 
 def parameter_name(written: str, kind: Kind) -> str:
     """A name in an expression, as the parameter that it would mean."""
-    if kind is _PIPELINE:
+    if kind is Kind.PIPELINE:
         return written.removeprefix("params.").removeprefix("param_sets.")
     return written.strip("#")

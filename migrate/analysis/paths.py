@@ -22,7 +22,6 @@ from dsmigrate.model import Asset, Engine, Job, Kind, ParameterSet, Value
 from dsmigrate.model.views.extensions import JAVA_TYPES, java_settings
 
 _OWN_RULE = "$APT_CONFIG_FILE"
-_HASHED = Storage.HASHED_FILE
 _TAKES_PATTERNS = frozenset({"sed", "awk", "gawk", "nawk", "grep", "egrep", "perl", "expr", "tr", "cut"})
 _RUNS_ELSEWHERE = frozenset({"ssh", "rsh", "hdfs", "hadoop"})
 _MAY_HOLD_PATH = re.compile(r"(?<![\w#.})])/\.?\w|[A-Za-z]:[/\\]|\\\\\w|^[A-Z]:$")
@@ -124,7 +123,7 @@ def file_paths(asset: Summary) -> list[Value]:
 
 def _file_paths(data: Iterable[FileUse], schemas: Iterable[Value], others: Iterable[Value]) -> list[Value]:
     """The properties that each hold one path. Hashed files are left out, as they cannot move as files."""
-    return [*[use.at for use in data if use.storage is not _HASHED], *schemas, *others]
+    return [*[use.at for use in data if use.storage is not Storage.HASHED_FILE], *schemas, *others]
 
 
 @summarised(Asset)

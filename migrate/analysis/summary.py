@@ -20,12 +20,11 @@ from dsmigrate.model import (
     ValueSet,
     asset_id,
 )
-from dsmigrate.model.assets import parameters_by_name
-from dsmigrate.model.caching import Caching, cached_property
+from dsmigrate.model.assets import WithParameters
 
 
 @frozen(eq=False)
-class Summary(Element, Caching):
+class Summary(Element, WithParameters):
     id: str
     """Unique in the estate. Where designs of one name differ, all but the first end in `~2`, `~3`..."""
     kind: Kind
@@ -48,13 +47,6 @@ class Summary(Element, Caching):
     @property
     def base_id(self) -> str:
         return asset_id(self.project, self.kind, self.name)
-
-    def parameter(self, name: str) -> Parameter | None:
-        return self._parameters_by_name.get(name) if self.parameters else None
-
-    @cached_property
-    def _parameters_by_name(self) -> dict[str, Parameter]:
-        return parameters_by_name(self.parameters)
 
 
 class Part[Item]:

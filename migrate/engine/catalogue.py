@@ -9,7 +9,7 @@ from attrs import NOTHING, fields, frozen, has
 
 from dsmigrate.analysis.hints import parameter_names
 from dsmigrate.analysis.summary import Summary
-from dsmigrate.engine.discovery import discover, fixer_in, rule_in
+from dsmigrate.engine.discovery import FOLDER_PREFIX, discover, fixer_in, rule_in
 from dsmigrate.engine.settings import Run
 from dsmigrate.engine.validation import structure, unknown
 from dsmigrate.fixers import Fixer
@@ -155,7 +155,7 @@ def _with_options(function: Callable[..., Any], options: object) -> Callable[...
 
 
 def _family(rule: Rule[Any]) -> str:
-    return rule.function.__module__.split(".")[-2].removeprefix("dsmigrate_plugins_").lower().replace("_", "-")
+    return rule.function.__module__.split(".")[-2].removeprefix(FOLDER_PREFIX).lower().replace("_", "-")
 
 
 def _doc(function: Callable[..., Any]) -> str:

@@ -6,6 +6,7 @@ import sys
 from collections.abc import Iterable, Iterator
 from functools import cache
 from importlib import import_module
+from importlib.metadata import entry_points
 from pathlib import Path
 from types import ModuleType
 from typing import Any
@@ -16,7 +17,7 @@ from dsmigrate.model import DsmigrateError
 from dsmigrate.rules import Rule
 
 ENTRY_POINT = "dsmigrate.plugins"
-_FOLDER_PREFIX = "dsmigrate_plugins_"
+FOLDER_PREFIX = "dsmigrate_plugins_"
 
 
 def rule_in(module: ModuleType) -> Rule[Any] | None:
@@ -41,13 +42,13 @@ def _own_modules(package: str) -> Iterator[ModuleType]:
 
 
 def _package_name(folder: Path) -> str:
-    return f"{_FOLDER_PREFIX}{folder.resolve().name}".replace(".", "_")
+    return f"{FOLDER_PREFIX}{folder.resolve().name}".replace(".", "_")
 
 
 def parts_with(folders: Iterable[Path]) -> list[Part[Any]]:
     """Parts stay registered, but those of a folder that only an earlier call named are not wanted."""
     named = tuple(f"{_package_name(folder)}." for folder in folders)
-    return [part for name, part in PARTS.items() if not name.startswith(_FOLDER_PREFIX) or name.startswith(named)]
+    return [part for name, part in PARTS.items() if not name.startswith(FOLDER_PREFIX) or name.startswith(named)]
 
 
 def _folder_modules(folder: Path) -> list[ModuleType]:
@@ -71,21 +72,7 @@ def _folder_modules(folder: Path) -> list[ModuleType]:
     return modules
 
 
-def _may_have_entry_points() -> bool:
-    """Few teams install a plug-in, and `importlib.metadata` would take a twentieth of a small run to say so."""
-    places = [Path(place) for place in sys.path]
-    listings = (file for place in places for file in place.glob("*-[iI][nN][fF][oO]/entry_points.txt"))
-    try:
-        return any(map(Path.is_file, places)) or any(ENTRY_POINT.encode() in file.read_bytes() for file in listings)
-    except OSError:
-        return True
-
-
 def _entry_point_modules() -> Iterator[ModuleType]:
-    if not _may_have_entry_points():
-        return
-    from importlib.metadata import entry_points
-
     for entry in entry_points(group=ENTRY_POINT):
         try:
             yield from _modules_in(entry.load())

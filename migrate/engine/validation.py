@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable, Iterator
 from enum import StrEnum
 from functools import cache
 from types import GenericAlias
-from typing import TYPE_CHECKING, Any, Literal, get_args
+from typing import TYPE_CHECKING, Any, Literal, get_args, get_origin
 
 from attrs import fields_dict
 
@@ -46,7 +46,7 @@ def _converter() -> Converter:
     for scalar in _WORDS:
         converter.register_structure_hook(scalar, _scalar)
     converter.register_structure_hook(StrEnum, _choice)
-    converter.register_structure_hook_func(lambda t: _origin(t) is Literal, lambda v, t: _choice(v, get_args(t)))
+    converter.register_structure_hook_func(_is_literal, lambda v, t: _choice(v, get_args(t)))
 
     def listed(value: Any, wanted: Any) -> Any:
         if isinstance(value, dict):
@@ -66,13 +66,17 @@ def _converter() -> Converter:
 
         return structure_table
 
-    converter.register_structure_hook_func(lambda t: _origin(t) in (tuple, list, set, frozenset), listed)
+    converter.register_structure_hook_func(_is_collection, listed)
     converter.register_structure_hook_factory(lambda t: hasattr(t, "__attrs_attrs__"), table)
     return converter
 
 
-def _origin(wanted: object) -> object:
-    return getattr(wanted, "__origin__", None)
+def _is_literal(wanted: object) -> bool:
+    return get_origin(wanted) is Literal
+
+
+def _is_collection(wanted: object) -> bool:
+    return get_origin(wanted) in (tuple, list, set, frozenset)
 
 
 def _scalar(value: Any, wanted: type[Any]) -> Any:

@@ -18,13 +18,20 @@ def asset_id(project: str, kind: Kind, name: str) -> str:
     return f"{project}/{kind}/{name}"
 
 
-def parameters_by_name(parameters: tuple[Parameter, ...]) -> dict[str, Parameter]:
-    """The first of each name."""
-    return {parameter.name: parameter for parameter in reversed(parameters)}
+class WithParameters(Caching):
+    parameters: tuple[Parameter, ...]
+
+    def parameter(self, name: str) -> Parameter | None:
+        """The first of that name."""
+        return self._parameters_by_name.get(name) if self.parameters else None
+
+    @cached_property
+    def _parameters_by_name(self) -> dict[str, Parameter]:
+        return {parameter.name: parameter for parameter in reversed(self.parameters)}
 
 
 @frozen(kw_only=True)
-class Asset(Element, Caching):
+class Asset(Element, WithParameters):
     kind: Kind
     project: str
     properties: Properties
@@ -42,13 +49,6 @@ class Asset(Element, Caching):
     @property
     def id(self) -> str:
         return asset_id(self.project, self.kind, self.name)
-
-    def parameter(self, name: str) -> Parameter | None:
-        return self._parameters_by_name.get(name) if self.parameters else None
-
-    @cached_property
-    def _parameters_by_name(self) -> dict[str, Parameter]:
-        return parameters_by_name(self.parameters)
 
 
 @frozen

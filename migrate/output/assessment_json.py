@@ -32,20 +32,19 @@ def write(assessment: Assessment, out: IO[bytes]) -> None:
 
 
 def _asset(asset: AssessedAsset, assessment: Assessment) -> Row:
-    summary, owner = asset.summary, asset.summary.owner
-    place = {"file": owner.file, "member": owner.member, "line": summary.line}
+    summary = asset.summary
     return {
         "id": summary.id,
         "name": summary.name,
         "kind": summary.kind,
         "project": summary.project,
         "folder": summary.folder,
-        "file": owner.file,
-        "locations": assessment.estate.copies.get(summary.id) or [place],
+        "file": summary.owner.file,
+        "locations": assessment.estate.locations(summary),
         "readiness": asset.readiness,
         "held_back_by": asset.held_back_by,
         "unchecked": asset.unchecked,
-        "unread": [gap.text for gap in summary.gaps] if summary.gaps else (),
+        "unread": [gap.text for gap in summary.gaps],
     }
 
 

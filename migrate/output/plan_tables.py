@@ -38,22 +38,7 @@ def plan_document(plan: Plan) -> Row:
             "unresolved_edges": graph.count_unresolved(),
         },
         "assumptions": iter(plan.assumptions),
-        "jobs": map(_job, plan.jobs.values()),
-    }
-
-
-def _job(job: JobPlan) -> Row:
-    key, stages, points, band, after_fix, after_unsafe_fix, (low, high), wave, group = job
-    return {
-        "id": key,
-        "stages": stages,
-        "points": points,
-        "band": band,
-        "after_fix": after_fix,
-        "after_unsafe_fix": after_unsafe_fix,
-        "hours": {"low": low, "high": high},
-        "wave": wave,
-        "group": group,
+        "jobs": iter(plan.jobs.values()),
     }
 
 

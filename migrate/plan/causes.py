@@ -41,9 +41,8 @@ def causes_of(assessment: Assessment, tasks: Iterable[Task]) -> Causes:
     obstacles: dict[str, list[Group]] = defaultdict(list)
     assets: dict[str, set[str]] = defaultdict(set)
     for obstacle in obstacles_of(assessment):
-        name = obstacle.cause or obstacle.rule
-        obstacles[name].append(obstacle)
-        assets[name].update(obstacle.assets)
+        obstacles[obstacle.name].append(obstacle)
+        assets[obstacle.name].update(obstacle.assets)
     if not obstacles:
         return Causes([], {})
     held = _jobs_held(assessment, assets | {_DOUBT: in_doubt(assessment)})

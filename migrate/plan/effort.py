@@ -78,7 +78,7 @@ def _finding_tasks(assessment: Assessment) -> Iterator[Task]:
         if group.severity is Severity.ADVICE:
             continue
         if group.cause or group.scope is Scope.ESTATE:
-            shared[group.cause or group.rule].append(group)
+            shared[group.name].append(group)
         else:
             single.append(group)
     for rule, _, severity, scope, fix, fix_applies, _, assets in sorted(single, key=attrgetter("rule")):

@@ -5,7 +5,6 @@ from collections import defaultdict, deque
 from collections.abc import Iterable, Iterator
 from enum import StrEnum
 from fnmatch import fnmatchcase
-from functools import partial
 from typing import NamedTuple
 
 from dsmigrate.analysis.calls import Target
@@ -14,7 +13,7 @@ from dsmigrate.analysis.estate import Estate
 from dsmigrate.analysis.memo import remembered
 from dsmigrate.model import Kind
 from dsmigrate.plan.dependencies import dependencies
-from dsmigrate.plan.stores import TABLE, Node, as_node, stores_of, table_key
+from dsmigrate.plan.stores import TABLE, Node, stores_of, table_key
 from dsmigrate.plan.titles import connection_titles
 
 
@@ -31,10 +30,6 @@ class Edge(NamedTuple):
     source: str
     relation: Relation
     target: str
-
-
-_as_edge = partial(tuple.__new__, Edge)
-"""Twice as fast as calling the class."""
 
 
 class Graph(NamedTuple):
@@ -63,12 +58,11 @@ class Graph(NamedTuple):
 
 @remembered
 def graph_of(estate: Estate) -> Graph:
-    nodes = {asset.id: as_node((asset.id, asset.kind, asset.name, asset.project, True)) for asset in estate.assets}
+    nodes = {asset.id: Node(asset.id, asset.kind, asset.name, asset.project) for asset in estate.assets}
     edges = []
-    call, use, job = Relation.CALL, Relation.USE, Target.JOB
     for user, target, name, used in dependencies(estate):
-        relation = call if target is job else use
-        edges += [_as_edge((asset.id, relation, user.id)) for asset in used]
+        relation = Relation.CALL if target is Target.JOB else Relation.USE
+        edges += [Edge(asset.id, relation, user.id) for asset in used]
         if not used and target is not Target.CONNECTION:  # A stage's connection is found by its details, below.
             key = f"missing:{user.project if name else user.id}/{target}/{name}"
             nodes[key] = Node(key, target, name or "(known only at run time)", user.project, False)
@@ -76,13 +70,12 @@ def graph_of(estate: Estate) -> Graph:
     for connection in distinct_connections(estate):
         key = connection_key(connection)
         nodes.setdefault(key, Node(key, Target.CONNECTION, connection_titles(estate)[connection.name], ""))
-        edges += [_as_edge((key, use, user.id)) for user, _ in connection.users if user.id != key]
+        edges += [Edge(key, Relation.USE, user.id) for user, _ in connection.users if user.id != key]
     stores: dict[str, Node] = {}
     written = set()
-    read, write = Relation.READ, Relation.WRITE
     for asset, node, is_read in stores_of(estate):
         stores.setdefault(key := node.id, node)
-        edges.append(_as_edge((key, read, asset) if is_read else (asset, write, key)))
+        edges.append(Edge(key, Relation.READ, asset) if is_read else Edge(asset, Relation.WRITE, key))
         if not is_read:
             written.add(key)
     edges += [*_matches(stores, written), *_aliases(stores, written)]

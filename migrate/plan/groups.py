@@ -19,6 +19,11 @@ class Group(NamedTuple):
     assets: list[str]
     """An id for each finding."""
 
+    @property
+    def name(self) -> str:
+        """Of its cause, or else of its rule."""
+        return self.cause or self.rule
+
 
 _SHARED = itemgetter(*map(ReportedFinding._fields.index, Group._fields[:-1]))
 

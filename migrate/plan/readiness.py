@@ -55,8 +55,7 @@ def inherit(assessment: Assessment) -> None:
 
 def _reflect_calls(assets: Mapping[str, AssessedAsset], groups: Iterable[Group]) -> None:
     """A routine's findings stand where it is called, yet it must not read as ready while they do."""
-    kind = Kind.ROUTINE
-    routines = {(a.summary.project, f"routine {a.name}"): a for a in assets.values() if a.kind is kind}
+    routines = {(a.summary.project, f"routine {a.name}"): a for a in assets.values() if a.kind is Kind.ROUTINE}
     causes = {cause for _, cause in routines}
     for group in groups:
         for caller in group.assets if group.cause in causes else ():
@@ -87,13 +86,12 @@ def in_doubt(assessment: Assessment) -> set[str]:
     """The assets that were not fully read or checked, those whose blocker hides that among them."""
     failed = {failure.asset for failure in assessment.failures}
     lesser = {name for name, rule in assessment.rules.items() if rule.set is not RuleSet.MIGRATION}
-    unknown, blocked = Readiness.UNKNOWN, Readiness.BLOCKED
     return {
         asset.id
         for asset in assessment.assets
-        if asset.own_readiness is unknown
+        if asset.own_readiness is Readiness.UNKNOWN
         or (
-            asset.own_readiness is blocked
+            asset.own_readiness is Readiness.BLOCKED
             and (asset.summary.gaps or asset.id in failed or any(item.rule not in lesser for item in asset.unchecked))
         )
     }

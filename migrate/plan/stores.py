@@ -1,7 +1,6 @@
 """The tables and files that each job reads and writes, with parameters resolved."""
 
 from collections.abc import Iterator, Mapping
-from functools import partial
 from itertools import product
 from typing import NamedTuple
 
@@ -19,7 +18,6 @@ from dsmigrate.model.secrets import MASK
 TABLE = "table"
 MAX_ARGUMENT = 4096
 """Nested containers can double a value at each level. A longer one is left unresolved."""
-_CONTAINER = Target.CONTAINER
 
 
 class Node(NamedTuple):
@@ -31,10 +29,6 @@ class Node(NamedTuple):
     """An asset's project or a table's database."""
     resolved: bool = True
     """If not, it is missing from the input, or has a name that is not fully known and so joins no two jobs."""
-
-
-as_node = partial(tuple.__new__, Node)
-"""Twice as fast as calling the class."""
 
 
 def stores_of(estate: Estate) -> Iterator[tuple[str, Node, bool]]:
@@ -65,7 +59,7 @@ def _with_containers(asset: Summary, estate: Estate) -> Iterator[tuple[Summary, 
         user, given = pending.pop()
         yield user, given
         for position, use in enumerate(uses.of(user)):
-            if use.target is not _CONTAINER:
+            if use.target is not Target.CONTAINER:
                 continue
             passed = {argument.name: _bound(argument.text, given) for argument in use.arguments if argument}
             seen = followed.setdefault((user.id, position), [])
@@ -90,13 +84,13 @@ def _file(path: str, storage: str, asset: Summary) -> Node:
     # A relative path starts at the project's directory.
     scope = asset.id if not is_known else "" if is_absolute(path) else asset.project or asset.id
     name = normalise(path) if path.strip() else "(no name)"
-    return as_node((f"file:{scope}:{identity(path)}", storage, name, "", is_known))
+    return Node(f"file:{scope}:{identity(path)}", storage, name, "", is_known)
 
 
 def _table(table: str, database: str, asset: Summary) -> Node:
     is_known = _is_known(table) and MASK not in table and _is_known(database)
     key = table_key(table, database, "" if is_known else asset.id)
-    return as_node((key, TABLE, table.strip() or "(SQL that could not be read)", database.strip(), is_known))
+    return Node(key, TABLE, table.strip() or "(SQL that could not be read)", database.strip(), is_known)
 
 
 def table_key(table: str, database: str, scope: str = "") -> str:

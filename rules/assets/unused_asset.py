@@ -24,12 +24,11 @@ from dsmigrate.model import CONTAINERS, JOBS, REFERENCE, Finding, Job, Kind, Rul
 from dsmigrate.rules import rule
 
 _SHIPPED_TABLES = ("Built-In\\", "Database\\Distributed Transaction\\", "Real Time\\WebSphere MQ Connector\\")
-_DATA_SET = Storage.DATA_SET
 
 
 @summarised(Job)
 def data_set_uses(job: Job) -> list[FileUse]:
-    return [use for use in file_uses(job) if use.storage is _DATA_SET]
+    return [use for use in file_uses(job) if use.storage is Storage.DATA_SET]
 
 
 @rule(RuleSet.STYLE)

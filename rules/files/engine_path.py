@@ -25,7 +25,6 @@ from dsmigrate.model import Address, Finding, RuleSet, Scope, Severity, Value
 from dsmigrate.rules import rule
 
 _PATH = attrgetter("path")
-_ESTATE = Scope.ESTATE
 
 
 class Subject(NamedTuple):
@@ -49,7 +48,7 @@ def check(asset: Summary, estate: Estate) -> Iterator[Finding[Subject]]:
                 keys.add(key)
                 key = key if value_set is None else f"{value_set} {key}"
                 message = f"{_holder(at, place, value_set)} names {path}, {where}"
-                yield Finding(at, message, Subject(found, paths), None, _ESTATE, cause, key)
+                yield Finding(at, message, Subject(found, paths), None, Scope.ESTATE, cause, key)
     for found in written_paths.of(asset):
         if "\\" in found.path and not is_absolute(found.path):
             message = f"{found.at.owner.stage} has a backslash in {found.path}, which is no separator on Linux"

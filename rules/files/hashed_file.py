@@ -26,12 +26,10 @@ from dsmigrate.model.views.databases import Connector
 from dsmigrate.model.views.files import FileStage, HashedFile
 from dsmigrate.rules import rule
 
-_HASHED = Storage.HASHED_FILE
-
 
 @summarised(Job)
 def hashed_uses(job: Job) -> list[FileUse]:
-    return [use for use in file_uses(job) if use.storage is _HASHED]
+    return [use for use in file_uses(job) if use.storage is Storage.HASHED_FILE]
 
 
 @summarised(Job)

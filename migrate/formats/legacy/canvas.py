@@ -14,7 +14,6 @@ VIEW, ANNOTATION, CONTAINER_CALL = "CContainerView", "CAnnotation", "CContainerS
 UNATTACHED = "CUnattachedDst"
 """Stands at the loose end of a link."""
 LINK_TYPES = {"2": LinkType.REFERENCE, "3": LinkType.REJECT, "4": LinkType.LOOP}
-_STREAM = LinkType.STREAM
 GEOMETRY = ("StageXPos", "StageYPos", "StageXSize", "StageYSize")
 PIN_ENDINGS = ("Input", "Output", "Pin")
 _NOT_DRAWN = Box(), ""
@@ -116,7 +115,7 @@ class Canvas:
             pin.line,
             name,
             pin_id,
-            LINK_TYPES.get(target_pin.fields.get("LinkType", ""), _STREAM),
+            LINK_TYPES.get(target_pin.fields.get("LinkType", ""), LinkType.STREAM),
             Port(stage_id, stage_name, read_properties(pin, owner, self.gaps, "source")),
             Port(target_id, target_name, read_properties(target_pin, target_owner, self.gaps, "target")),
             read_columns(pin if pin.columns else target_pin, owner),

@@ -22,7 +22,6 @@ VARIABLE_COLLECTIONS = {
     "LoopVars": VariableRole.LOOP,
     "Variables": VariableRole.USER,
 }
-_STRING, _ENCRYPTED, _SET = ParameterType.STRING, ParameterType.ENCRYPTED, ParameterType.PARAMETER_SET
 
 
 def read_columns(record: Record, owner: Owner) -> tuple[Column, ...]:
@@ -83,9 +82,9 @@ def read_arguments(record: Record, owner: Owner, engine: Engine) -> tuple[Value,
 
 
 def guard_default(name: str, text: str, parameter_type: ParameterType | None = None) -> str:
-    if parameter_type is _SET:
+    if parameter_type is ParameterType.PARAMETER_SET:
         return text
-    encrypted = parameter_type is _ENCRYPTED
+    encrypted = parameter_type is ParameterType.ENCRYPTED
     return conceal(text, encrypted=encrypted) if encrypted or is_secret_name(name) else mask(text)
 
 
@@ -94,7 +93,7 @@ def read_parameters(record: Record, owner: Owner) -> tuple[Parameter, ...]:
     for line, fields in record.items("Parameters"):
         get = fields.get
         name = get("Name", "")
-        parameter_type = PARAMETER_TYPES.get(get("ParamType", "0"), _STRING)
+        parameter_type = PARAMETER_TYPES.get(get("ParamType", "0"), ParameterType.STRING)
         default = guard_default(name, get("Default", ""), parameter_type)
         choices: tuple[str, ...] = ()
         if listed := get("ListValues"):

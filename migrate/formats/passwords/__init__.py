@@ -47,7 +47,6 @@ from dsmigrate.model.secrets.operands import (
 from dsmigrate.model.secrets.search import find_secrets, looks_like_password
 from dsmigrate.model.views.activities import CommandActivity
 
-_ENCRYPTED = ParameterType.ENCRYPTED
 _BUILT_IN = frozenset({"SQLConnect/4"})
 _CALL_BACKWARDS = re.compile(r"\([ \t]*+([\w.$]++)")
 _SHORTEST_IN_PROSE, _SHORTEST_ELSEWHERE = 4, 8
@@ -112,7 +111,7 @@ def _look(holder: Holder, code: str) -> tuple[list[str], list[str]]:
             if "#" in text or "$" in text or "*" in text:
                 texts.append((key, text))
     for parameter in holder.parameters:
-        if parameter.type is _ENCRYPTED:
+        if parameter.type is ParameterType.ENCRYPTED:
             used.append(parameter.name)
         if "#" in (text := parameter.default) or "$" in text or "*" in text:
             texts.append((parameter.name, text))
